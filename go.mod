@@ -1,0 +1,3 @@
+module scevscript
+
+go 1.25.0
