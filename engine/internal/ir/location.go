@@ -1,0 +1,81 @@
+package ir
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Location is a place in a source file. Line is 0 if it is unknown.
+type Location struct {
+	Directory, File string
+	Line, Column    int
+}
+
+// String returns file:line:column, or "" for an unknown location.
+func (l Location) String() string {
+	if l.Line == 0 {
+		return ""
+	}
+	s := l.File + ":" + strconv.Itoa(l.Line)
+	if l.Column > 0 {
+		s += ":" + strconv.Itoa(l.Column)
+	}
+	return s
+}
+
+// TextLocation returns the line and column of an offset into Module.Text.
+func (m *Module) TextLocation(offset int) Location {
+	before := strings.TrimPrefix(m.Text[:offset], "\ufeff")
+	return Location{
+		File: m.Path, Line: 1 + strings.Count(before, "\n"), Column: len(before) - strings.LastIndexByte(before, '\n'),
+	}
+}
+
+// Location returns where debug information says that v came from.
+func (f *Func) Location(v Value) Location { return f.Module.LocationOf(f.Metadata(v, "dbg")) }
+
+// LoopLocation returns where the !llvm.loop of the terminator v says that its loop begins.
+func (f *Func) LoopLocation(v Value) Location {
+	for operand := range f.Module.Node(f.Metadata(v, "llvm.loop")).Operands() {
+		if f.Module.Node(operand).Kind == "DILocation" {
+			return f.Module.LocationOf(operand)
+		}
+	}
+	return Location{}
+}
+
+// maxScopeDepth ends the search for a file in scopes that form a cycle.
+const maxScopeDepth = 64
+
+// LocationOf returns the place that a DILocation, a DISubprogram or a variable names.
+func (m *Module) LocationOf(md Metadata) Location {
+	var l Location
+	node := m.Node(md)
+	l.Line, _ = strconv.Atoi(string(node.Field("line")))
+	l.Column, _ = strconv.Atoi(string(node.Field("column")))
+	for i := 0; i < maxScopeDepth && node.Kind != ""; i++ {
+		if file := m.Node(node.Field("file")); file.Kind != "" {
+			l.Directory, l.File = file.Field("directory").Text(), file.Field("filename").Text()
+			break
+		}
+		node = m.Node(node.Field("scope"))
+	}
+	return l
+}
+
+// SourceName returns the name of the source variable that v is or holds, or "". Of several it takes
+// the one described first in the input.
+func (f *Func) SourceName(v Value) string {
+	if f.IsConst(v) {
+		return ""
+	}
+	for _, r := range f.DebugUses(v) {
+		d := f.Debug(r)
+		if plain := !d.List && f.Module.Node(d.Expr).body == ""; plain || d.Address == v {
+			if name := f.Module.Node(d.Variable).Field("name").Text(); name != "" {
+				return name
+			}
+		}
+	}
+	return ""
+}
