@@ -1,0 +1,30 @@
+package bindings
+
+// newRegistry declares everything that scripts can name, in the order of the reference.
+func newRegistry(h *Host) *registry {
+	r := emptyRegistry(h)
+	for _, declare := range []func(*registry){
+		declareGlobals,
+
+		// IR and its analysis.
+
+		// Expansion.
+
+		// Passes.
+
+		// Strength reduction and targets.
+
+		// Running and proving.
+
+		// Loop nests.
+
+		// The script's surroundings.
+		declareFlags,
+		declareFormat,
+		declareFiles,
+		declareTools,
+	} {
+		declare(r)
+	}
+	return r
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"go/build"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers lists every package. Each may import only from the rows above its own.
+var layers = [][]string{
+	{"engine/internal/apint", "scripts", "bindings/internal/atomicfile", "bindings/internal/toolchain"},
+	{"engine/internal/target"},
+	{"engine/internal/ir"},
+	{"engine/internal/irtext", "engine/internal/flow"},
+	{"engine/internal/llirconv", "engine/internal/verify"},
+	{"engine/internal/loopform", "engine/internal/interp", "engine/internal/gen"},
+	{"engine/internal/expr"},
+	{"engine/internal/scev"},
+	{"engine/internal/nest", "engine/internal/expand", "engine/internal/smt"},
+	{"engine/internal/check"},
+	{"engine/internal/indvars", "engine/internal/lsr"},
+	{"engine/internal/passes"},
+	{"engine"},
+	{"bindings"},
+	{"cmd/scevscript"},
+}
+
+func layerOf(pkg string) int {
+	return slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, pkg) })
+}
+
+func TestImportOrder(t *testing.T) {
+	must(t, filepath.WalkDir(repository, func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		if entry.Name() == "testdata" || entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		if pkg, _ := build.ImportDir(dir, 0); len(pkg.GoFiles) > 0 {
+			checkImports(t, strings.TrimPrefix(filepath.ToSlash(dir), repository+"/"), pkg.Imports)
+		}
+		return nil
+	}))
+}
+
+func checkImports(t *testing.T, pkg string, imports []string) {
+	if layerOf(pkg) < 0 {
+		t.Errorf("%s has no place in the layers", pkg)
+		return
+	}
+	for _, path := range imports {
+		if ours, ok := strings.CutPrefix(path, "scevscript/"); ok && layerOf(ours) >= layerOf(pkg) {
+			t.Errorf("%s imports %s, which is not above it", pkg, ours)
+		}
+		if strings.HasPrefix(pkg, "engine") && strings.HasPrefix(path, "go.starlark.net") {
+			t.Errorf("%s imports Starlark, which the engine must not know", pkg)
+		}
+		if path == "C" {
+			t.Errorf("%s uses cgo", pkg)
+		}
+	}
+}

@@ -1,0 +1,221 @@
+// Command scevscript runs Starlark scripts over the loops in LLVM IR. See docs/cli.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/term"
+
+	"scevscript/bindings"
+)
+
+const usage = `usage: scevscript [flags] SCRIPT.star [ARG...]   run a script; what follows its name is the script's
+       scevscript [flags] -e 'EXPR' [FILE]       print one query, with FILE read as m
+       scevscript [flags] -i [FILE]              a REPL, with FILE read as m
+       scevscript --list | --show NAME           list the bundled scripts, or print one
+       scevscript --completion bash|zsh|fish     print a script for shell completion
+       scevscript --version
+
+flags:
+  --sandbox       write no files, run no tools, and read only the working directory,
+                  the script's directory and the paths on the command line
+  --max-steps N   stop a script after N calls and loop turns; 0 for no limit (default 1000000000)
+
+example:
+  scevscript analyze.star kernel.c
+`
+
+const defaultMaxSteps = 1_000_000_000
+
+// Exit statuses.
+const (
+	statusFailed      = 1
+	statusUsage       = 2
+	statusInterrupted = 130
+)
+
+// A usageError is a mistake in the command line.
+type usageError string
+
+func (e usageError) Error() string { return string(e) + "\nSee 'scevscript --help'." }
+
+// A command is the parsed command line.
+type command struct {
+	mode     string // the flag that chose what to do, or "" to run a script
+	operand  string // that flag's value
+	args     []string
+	sandbox  bool
+	maxSteps uint64
+}
+
+func main() {
+	tuneCollector()
+	os.Exit(report(run(os.Args[1:])))
+}
+
+func run(args []string) error {
+	c, err := parseCommand(args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return show(usage)
+	case err != nil:
+		return usageError(err.Error())
+	}
+	switch c.mode {
+	case "version":
+		return show("scevscript " + version() + "\n")
+	case "list":
+		return show(listScripts())
+	case "show":
+		return showScript(c.operand)
+	case "completion":
+		return showCompletionScript(c.operand)
+	case "complete":
+		return show(completions(c.args))
+	case "e", "i":
+		return c.runSession()
+	}
+	return c.runScript()
+}
+
+func parseCommand(args []string) (*command, error) {
+	c := &command{}
+	set := c.flagSet()
+	if err := set.Parse(args); err != nil {
+		return nil, err
+	}
+	c.args = set.Args()
+	allowed := 0
+	switch c.mode {
+	case "", "complete":
+		return c, nil
+	case "e", "i":
+		allowed = 1
+	}
+	if len(c.args) > allowed {
+		return nil, fmt.Errorf("unexpected argument %q", c.args[allowed])
+	}
+	return c, nil
+}
+
+func (c *command) flagSet() *flag.FlagSet {
+	set := flag.NewFlagSet("scevscript", flag.ContinueOnError)
+	set.SetOutput(io.Discard)
+	set.BoolVar(&c.sandbox, "sandbox", false, "")
+	set.Uint64Var(&c.maxSteps, "max-steps", defaultMaxSteps, "")
+	choose := func(mode string) func(string) error {
+		return func(operand string) error {
+			if c.mode != "" {
+				return fmt.Errorf("it cannot be combined with -%s", c.mode)
+			}
+			c.mode, c.operand = mode, operand
+			return nil
+		}
+	}
+	for _, mode := range []string{"e", "show", "completion"} {
+		set.Func(mode, "", choose(mode))
+	}
+	for _, mode := range []string{"i", "list", "version", "complete"} {
+		set.BoolFunc(mode, "", choose(mode))
+	}
+	return set
+}
+
+// newHost makes a host on the process's own streams, for a script with the given arguments.
+func (c *command) newHost(scriptArgs []string) (*bindings.Host, error) {
+	onTerminal := isTerminal(os.Stdout)
+	options := bindings.Options{
+		Args:  scriptArgs,
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		MaxSteps:  c.maxSteps,
+		ReadFiles: true, WriteFiles: !c.sandbox, RunTools: !c.sandbox,
+		Color:      onTerminal && os.Getenv("NO_COLOR") == "",
+		Unbuffered: onTerminal,
+		Progress:   isTerminal(os.Stderr),
+	}
+	if c.sandbox {
+		options.Roots = append([]string{"."}, c.args...)
+		if c.mode == "" {
+			options.Roots = append(options.Roots, filepath.Dir(c.args[0]))
+		}
+	}
+	return bindings.New(options)
+}
+
+func isTerminal(file *os.File) bool {
+	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func (c *command) runScript() error {
+	if len(c.args) == 0 {
+		fmt.Fprint(os.Stderr, usage+"\nbundled scripts:\n"+listCommands())
+		return &bindings.Error{Status: statusUsage}
+	}
+	script := c.args[0]
+	switch filepath.Ext(script) {
+	case ".ll", ".bc", ".c", ".cc", ".cpp", ".rs":
+		return usageError(fmt.Sprintf("%s is not a script; try 'scevscript analyze.star %[1]s'", script))
+	}
+	host, err := c.newHost(c.args[1:])
+	if err != nil {
+		return err
+	}
+	return interruptibly(func(ctx context.Context) error { return host.Run(ctx, script) })
+}
+
+func (c *command) runSession() error {
+	host, err := c.newHost(c.args)
+	if err != nil {
+		return err
+	}
+	err = interruptibly(func(ctx context.Context) error {
+		if len(c.args) > 0 {
+			if _, err := host.Eval(ctx, "m = ir.read(argv[0])"); err != nil {
+				return err
+			}
+		}
+		if c.mode == "e" {
+			return host.Query(ctx, c.operand)
+		}
+		return nil
+	})
+	if err != nil || c.mode == "e" {
+		return err
+	}
+	return repl(host)
+}
+
+func show(text string) error {
+	_, err := os.Stdout.WriteString(text)
+	return err
+}
+
+// report prints err, if there is one, and returns the exit status for it.
+func report(err error) int {
+	var failure *bindings.Error
+	switch {
+	case err == nil:
+		return 0
+	case !errors.As(err, &failure):
+		failure = &bindings.Error{Message: err.Error(), Status: statusFailed}
+	}
+	switch {
+	case failure.Backtrace != "":
+		fmt.Fprintf(os.Stderr, "%sError: %s\n", failure.Backtrace, failure.Message)
+	case failure.Message != "":
+		fmt.Fprintf(os.Stderr, "scevscript: %s\n", failure.Message)
+	}
+	switch {
+	case errors.Is(err, errInterrupted):
+		return statusInterrupted
+	case errors.As(err, new(usageError)):
+		return statusUsage
+	}
+	return failure.Status
+}
