@@ -77,7 +77,7 @@ func AArch64() *Target {
 	imm9 := Spans{{Min: -256, Max: 255}}
 	return &Target{
 		Name:         "aarch64",
-		RegisterBits: 64, Registers: 29, Preserved: 10,
+		RegisterBits: 64, Registers: 31, Preserved: 11,
 		Costs: Costs{
 			Add: 1, Shift: 1, Multiply: 2, Divide: 12, ZeroExtend: 0, SignExtend: 1,
 			Compare: 1, Select: 1, MinMax: 2, BitCount: 2, Constant: 2,
@@ -87,6 +87,7 @@ func AArch64() *Target {
 		MoveImmediates:    Spans{{Min: -1 << 16, Max: 1<<16 - 1}},
 		AddScales:         []int64{2, 4, 8, 16, 32, 64, 128, 256, -2, -4, -8, -16, -32, -64, -128, -256},
 		MultiplyAdd:       true,
+		ExtendsIndex:      true,
 		AddSetsFlags:      true,
 		Modes: []Mode{
 			{Offsets: imm9},

@@ -31,6 +31,8 @@ type Target struct {
 	AddScaledOffset bool
 	// MultiplyAdd says that a + b*c is one instruction.
 	MultiplyAdd bool
+	// ExtendsIndex says that an address can extend an index of half a register.
+	ExtendsIndex bool
 	// TwoAddress says that most arithmetic overwrites an operand, so keeping that operand costs a copy.
 	TwoAddress bool
 	// MemoryOperands says that arithmetic can read an operand from memory, which makes some spills free.
