@@ -1,0 +1,293 @@
+package solver
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// impossible is the floor of a use that a set cannot serve. It is small enough to be summed over all uses.
+const impossible Cost = 1 << 50
+
+// Solver holds the memory that one search leaves for the next. The zero value is ready to use.
+type Solver struct {
+	p      *Problem
+	keep   int
+	budget int
+	best   []Solution
+	basket basket
+
+	resourceSets []Set   // by resource: the variables that it needs
+	optionSets   []Set   // by option: likewise
+	owners       []int32 // by resource: 1 + the only use that can need it, or shared
+	chosen       []int32 // by use
+
+	// Each table below has a row with a cost for every use. A floor never exceeds what the use adds to a solution.
+	floors []Cost // row v: over the options whose last variable is v
+	later  []Cost // row v: the least of floors from row v on
+	stack  []Cost // row d: the least of floors over the d variables now in the set, and of options that need none
+}
+
+// Solve returns up to keep solutions with different variables, cheapest first, and then the untouched loop if it is not
+// among them. The untouched loop wins ties. The budget limits the options that are looked at; complete says that it
+// sufficed.
+func (s *Solver) Solve(p *Problem, keep, budget int) (solutions []Solution, complete bool) {
+	s.p, s.keep, s.budget, s.best = p, keep, budget, nil
+	s.basket.reset(p)
+	s.findSets()
+	s.findFloors()
+	untouched := s.untouched()
+	s.best = append(s.best, untouched)
+	s.try(s.greedy())
+	if sum(s.row(s.stack, 0)) < s.threshold() {
+		s.try(0)
+	}
+	s.extend(0, 0, 0)
+	if !slices.ContainsFunc(s.best, func(found Solution) bool { return found.Untouched }) {
+		s.best = append(s.best, untouched)
+	}
+	return s.best, s.budget > 0
+}
+
+func (s *Solver) findSets() {
+	p := s.p
+	s.resourceSets = zeroed(s.resourceSets, len(p.Resources))
+	for v, id := range p.Variables {
+		s.resourceSets[id] = 1 << v
+	}
+	sets := s.resourceSets
+	for id := range p.Resources {
+		n := &p.Resources[id].Needs
+		sets[id] |= sets[n[0]] | sets[n[1]] | sets[n[2]]
+	}
+	s.optionSets = zeroed(s.optionSets, len(p.Options))
+	for o := range p.Options {
+		n := &p.Options[o].Needs
+		s.optionSets[o] = sets[n[0]] | sets[n[1]] | sets[n[2]]
+	}
+}
+
+// findOwners finds the resources that only one use can need, whose cost therefore belongs in that use's floors.
+func (s *Solver) findOwners() {
+	const shared = -1
+	p := s.p
+	s.owners = zeroed(s.owners, len(p.Resources))
+	claim := func(needs *Needs, owner int32) {
+		for _, id := range needs {
+			if s.owners[id] == 0 {
+				s.owners[id] = owner
+			} else if s.owners[id] != owner {
+				s.owners[id] = shared
+			}
+		}
+	}
+	for u, use := range p.Uses {
+		for o := use.First; o < use.End; o++ {
+			claim(&p.Options[o].Needs, int32(u+1))
+		}
+	}
+	for id := len(p.Resources) - 1; id > 0; id-- {
+		if s.owners[id] != 0 {
+			claim(&p.Resources[id].Needs, s.owners[id])
+		}
+	}
+	for _, id := range p.Variables {
+		s.owners[id] = shared
+	}
+	s.owners[0] = shared
+}
+
+func (s *Solver) floor(use int, o *Option) Cost {
+	floor := o.Cost
+	for i, id := range o.Needs {
+		if s.owners[id] == int32(use+1) && !slices.Contains(o.Needs[:i], id) {
+			r := &s.p.Resources[id]
+			floor += r.Cost + s.p.registerPrice(r.Registers) // the price is convex, so the first register is the cheapest
+		}
+	}
+	return floor
+}
+
+func (s *Solver) findFloors() {
+	s.findOwners()
+	p := s.p
+	size := (len(p.Variables) + 1) * len(p.Uses)
+	s.floors, s.later, s.stack = zeroed(s.floors, size), zeroed(s.later, size), zeroed(s.stack, size)
+	for i := range s.floors {
+		s.floors[i] = impossible
+	}
+	for u, use := range p.Uses {
+		s.stack[u] = impossible
+		for o := use.First; o < use.End; o++ {
+			entry := &s.stack[u]
+			if set := s.optionSets[o]; set != 0 {
+				entry = &s.row(s.floors, bits.Len64(uint64(set))-1)[u]
+			}
+			*entry = min(*entry, s.floor(u, &p.Options[o]))
+		}
+	}
+	copy(s.later, s.floors)
+	for i := size - len(p.Uses) - 1; i >= 0; i-- {
+		s.later[i] = min(s.later[i], s.later[i+len(p.Uses)])
+	}
+}
+
+func (s *Solver) row(table []Cost, i int) []Cost {
+	n := len(s.p.Uses)
+	return table[i*n : (i+1)*n]
+}
+
+// variableCost is the least that variable v adds to a solution.
+func (s *Solver) variableCost(v int) Cost {
+	r := &s.p.Resources[s.p.Variables[v]]
+	return r.Cost + s.p.registerPrice(r.Registers)
+}
+
+// greedy adds the variable that lowers the floors most, for as long as one pays for itself.
+func (s *Solver) greedy() (set Set) {
+	for depth := 0; depth < len(s.p.Variables) && s.budget > 0; depth++ {
+		current := s.row(s.stack, depth)
+		pick, least := -1, sum(current)
+		for v := range s.p.Variables {
+			if cost := s.variableCost(v) + sumOfLeast(current, s.row(s.floors, v)); cost < least {
+				pick, least = v, cost
+			}
+		}
+		s.budget -= len(s.p.Variables) * len(current)
+		if pick < 0 {
+			break
+		}
+		set |= 1 << pick
+		s.push(depth, pick)
+	}
+	return set
+}
+
+// push fills the stack's next row by adding variable v.
+func (s *Solver) push(depth, v int) []Cost {
+	current, floors, next := s.row(s.stack, depth), s.row(s.floors, v), s.row(s.stack, depth+1)
+	for u := range next {
+		next[u] = min(current[u], floors[u])
+	}
+	return next
+}
+
+// extend visits the sets that add variables from first on to set, whose own variables cost paid.
+func (s *Solver) extend(set Set, first int, paid Cost) {
+	depth := int(set.size())
+	current := s.row(s.stack, depth)
+	for v := first; v < len(s.p.Variables) && s.budget > 0; v++ {
+		s.budget -= len(current)
+		withV := paid + s.variableCost(v)
+		if withV+sumOfLeast(current, s.row(s.later, v)) >= s.threshold() {
+			continue
+		}
+		if withV+sum(s.push(depth, v)) < s.threshold() {
+			s.try(set | 1<<v)
+		}
+		s.extend(set|1<<v, v+1, withV)
+	}
+}
+
+// threshold is the cost that a solution must beat to be kept.
+func (s *Solver) threshold() Cost {
+	if len(s.best) < s.keep {
+		return impossible
+	}
+	return s.best[len(s.best)-1].Cost
+}
+
+func (s *Solver) untouched() Solution {
+	s.chosen = s.chosen[:0]
+	for _, use := range s.p.Uses {
+		s.chosen = append(s.chosen, use.First)
+	}
+	found := s.price()
+	found.Options = slices.Clone(s.chosen)
+	return found
+}
+
+// try gives each use in turn the option within set that adds least, and records the result.
+func (s *Solver) try(set Set) {
+	p, b := s.p, &s.basket
+	b.putBack(p, 0)
+	for rest := set; rest != 0; rest &= rest - 1 {
+		b.buy(p, &Needs{p.Variables[bits.TrailingZeros64(uint64(rest))]})
+	}
+	for u, use := range p.Uses {
+		s.budget -= int(use.End - use.First)
+		if s.chosen[u] = s.cheapest(use, set); s.chosen[u] < 0 {
+			return
+		}
+		b.buy(p, &p.Options[s.chosen[u]].Needs)
+	}
+	s.record(s.price())
+}
+
+// cheapest returns the use's option within set that adds least to the basket, or -1 if there is none.
+func (s *Solver) cheapest(use Use, set Set) int32 {
+	p, b := s.p, &s.basket
+	held, before := len(b.trail), b.total(p)
+	pick, least := int32(-1), impossible
+	for o := use.First; o < use.End; o++ {
+		option := &p.Options[o]
+		if s.optionSets[o]&^set != 0 || before+option.Cost >= least {
+			continue
+		}
+		b.buy(p, &option.Needs)
+		if cost := b.total(p) + option.Cost; cost < least {
+			pick, least = o, cost
+		}
+		b.putBack(p, held)
+	}
+	return pick
+}
+
+// price totals the chosen options. The result shares their memory.
+func (s *Solver) price() Solution {
+	p, b := s.p, &s.basket
+	b.putBack(p, 0)
+	found := Solution{Options: s.chosen, Untouched: true}
+	for u, o := range s.chosen {
+		b.buy(p, &p.Options[o].Needs)
+		found.Cost += p.Options[o].Cost
+		found.Variables |= s.optionSets[o]
+		found.Untouched = found.Untouched && o == p.Uses[u].First
+	}
+	found.Cost += b.total(p) + p.VariableTier.price(found.Variables.size())
+	return found
+}
+
+// record keeps found if it is among the best, in place of a dearer rewrite with the same variables.
+func (s *Solver) record(found Solution) {
+	if found.Untouched || found.Cost >= s.threshold() {
+		return
+	}
+	twin := slices.IndexFunc(s.best, func(old Solution) bool { return !old.Untouched && old.Variables == found.Variables })
+	if twin >= 0 {
+		if s.best[twin].Cost <= found.Cost {
+			return
+		}
+		s.best = slices.Delete(s.best, twin, twin+1)
+	}
+	found.Options = slices.Clone(found.Options)
+	at := len(s.best)
+	for at > 0 && s.best[at-1].Cost > found.Cost {
+		at--
+	}
+	s.best = slices.Insert(s.best, at, found)
+	s.best = s.best[:min(len(s.best), s.keep)]
+}
+
+func sum(costs []Cost) (total Cost) {
+	for _, c := range costs {
+		total += c
+	}
+	return total
+}
+
+func sumOfLeast(a, b []Cost) (total Cost) {
+	for i, c := range a {
+		total += min(c, b[i])
+	}
+	return total
+}
