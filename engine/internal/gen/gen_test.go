@@ -1,0 +1,53 @@
+package gen
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+func TestASeedAlwaysGivesTheSameProgram(t *testing.T) {
+	seen := map[string]bool{}
+	for seed := range uint64(200) {
+		text := Program(seed, Varied(seed))
+		if text != Program(seed, Varied(seed)) || seen[text] {
+			t.Fatalf("seed %d is unstable, or repeats an earlier program", seed)
+		}
+		seen[text] = true
+	}
+}
+
+func TestProgramsCoverTheHardShapes(t *testing.T) {
+	var all strings.Builder
+	for seed := range uint64(500) {
+		all.WriteString(Program(seed, Varied(seed)))
+	}
+	for _, want := range []string{
+		"add nuw", "sub nsw", "or disjoint", "zext nneg", "icmp samesign", "udiv", "srem", "switch", "freeze", "fcmp",
+		"llvm.assume", "with.overflow", "llvm.smin", "usub.sat", "phi ptr", "phi i8*", "ptrtoint", "mustprogress {",
+		"!llvm.loop", "@stop_if", "unreachable", "side", "rest", "load volatile",
+	} {
+		if !strings.Contains(all.String(), want) {
+			t.Errorf("no program has %q", want)
+		}
+	}
+}
+
+func TestLLVMAcceptsPrograms(t *testing.T) {
+	for tool, typed := range map[string]bool{"llvm-as-22": false, "llvm-as-14": true} {
+		t.Run(tool, func(t *testing.T) {
+			if _, err := exec.LookPath(tool); err != nil {
+				t.Skip(tool + " is not installed")
+			}
+			for seed := range uint64(12) {
+				opts := Varied(seed)
+				opts.Typed = typed
+				cmd := exec.Command(tool, "-disable-output")
+				cmd.Stdin = strings.NewReader(Program(seed, opts))
+				if out, err := cmd.CombinedOutput(); err != nil {
+					t.Fatalf("seed %d: %v\n%s", seed, err, out)
+				}
+			}
+		})
+	}
+}
