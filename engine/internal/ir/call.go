@@ -3,9 +3,10 @@ package ir
 // CallSite is what a call, invoke or callbr says besides its operands. It never changes.
 type CallSite struct {
 	Signature
-	Type    Type // the function type
-	NumArgs int
-	Bundles []Bundle
+	Type     Type // the function type
+	NumArgs  int
+	Bundles  []Bundle
+	Forwards bool // its arguments end in ..., to pass on the caller's own
 }
 
 // Bundle is an operand bundle. Its operands are Args[Start:End] of the call.

@@ -144,7 +144,12 @@ type constTable struct {
 	used  int
 }
 
-func (t *constTable) reset() { t.slots, t.used = nil, 0 }
+const minConstSlots = 32
+
+func (t *constTable) reset() {
+	t.slots, t.used = t.slots[:min(len(t.slots), minConstSlots)], 0
+	clear(t.slots)
+}
 
 func (f *Func) scalar(op Op, t Type, word uint64) Value {
 	if 2*f.scalars.used >= len(f.scalars.slots) {
@@ -174,7 +179,7 @@ func (f *Func) scalarSlot(op Op, t Type, word uint64) *Value {
 
 func (f *Func) growScalars() {
 	old := f.scalars.slots
-	f.scalars.slots = make([]Value, max(32, 4*len(old)))
+	f.scalars.slots = make([]Value, max(minConstSlots, 4*len(old)))
 	for _, v := range old {
 		if val := &f.values[v]; v != 0 {
 			*f.scalarSlot(val.op, val.typ, val.aux) = v

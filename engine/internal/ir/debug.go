@@ -29,6 +29,9 @@ type Debug struct {
 	Address     Value
 	AddressExpr Metadata
 
+	Empty  Metadata // what stands for the location if there are no Args
+	Offset string   // the operand that early versions of llvm.dbg.value had, with its comma
+
 	// Head and Tail are the text before the first operand and after the last of those above.
 	Head, Tail string
 }

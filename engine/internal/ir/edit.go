@@ -20,7 +20,7 @@ type Instr struct {
 	Source   Type // see SourceType
 	Align    uint64
 	Ordering string
-	Indices  []uint32
+	Indices  []uint32 // see Indices and InRangeOperand
 	Call     *CallSite
 	Name     string // a hint; the name is made unique
 }
@@ -41,6 +41,8 @@ func (f *Func) describe(val *value, in *Instr) {
 		f.calls = append(f.calls, *in.Call)
 	case in.Ordering != "":
 		val.aux = span(f.keep(in.Ordering)).pack()
+	case len(in.Indices) > 0 && in.Op == OpGEP:
+		val.aux |= uint64(in.Indices[0]+1) << 32
 	case len(in.Indices) > 0:
 		val.aux = store(&f.indices, in.Indices).pack()
 	}
@@ -212,11 +214,16 @@ func (f *Func) ReplaceUses(old, v Value) {
 
 // NewBlock makes an empty block before another, or last if that is none.
 func (f *Func) NewBlock(hint string, before Block) Block {
-	f.blocks = append(f.blocks, block{name: f.freshName(hint, "block")})
-	f.blockOrder = append(f.blockOrder, link{})
-	b := Block(len(f.blocks) - 1)
+	b := f.newBlock()
+	f.blocks[b].name = f.freshName(hint, "block")
 	f.MoveBlock(b, before)
 	return b
+}
+
+func (f *Func) newBlock() Block {
+	f.blocks = append(f.blocks, block{})
+	f.blockOrder = append(f.blockOrder, link{})
+	return Block(len(f.blocks) - 1)
 }
 
 // MoveBlock puts b before another block in the text, or last if that is none.

@@ -125,17 +125,29 @@ func (f *Func) reset() {
 
 // cloneInto copies the body, without its journal and caches, for the module m.
 func (f *Func) cloneInto(m *Module) *Func {
-	return &Func{
+	c := &Func{
 		Module: m, Global: f.Global, loaded: f.loaded, loadErr: f.loadErr,
-		params: slices.Clone(f.params), values: slices.Clone(f.values), blocks: slices.Clone(f.blocks),
-		args: slices.Clone(f.args), targets: slices.Clone(f.targets), calls: slices.Clone(f.calls),
-		wide: slices.Clone(f.wide), indices: slices.Clone(f.indices), strings: slices.Clone(f.strings),
-		records: slices.Clone(f.records), debug: slices.Clone(f.debug),
-		instrOrder: slices.Clone(f.instrOrder), blockOrder: slices.Clone(f.blockOrder), layout: f.layout,
-		scalars:   constTable{slots: slices.Clone(f.scalars.slots), used: f.scalars.used},
-		compounds: maps.Clone(f.compounds),
-		declared:  slices.Clone(f.declared), diverged: f.Edited(),
+		declared: slices.Clone(f.declared), diverged: f.Edited(),
 	}
+	c.copyBody(f)
+	return c
+}
+
+func (f *Func) copyBody(from *Func) {
+	f.values, f.instrOrder, f.args = roomyCopy(from.values), roomyCopy(from.instrOrder), roomyCopy(from.args)
+	f.blocks, f.blockOrder, f.targets = roomyCopy(from.blocks), roomyCopy(from.blockOrder), roomyCopy(from.targets)
+	f.params, f.calls, f.wide = slices.Clone(from.params), slices.Clone(from.calls), slices.Clone(from.wide)
+	f.indices, f.strings = slices.Clone(from.indices), slices.Clone(from.strings)
+	f.records, f.debug = slices.Clone(from.records), slices.Clone(from.debug)
+	f.layout, f.compounds = from.layout, maps.Clone(from.compounds)
+	f.scalars = constTable{slots: slices.Clone(from.scalars.slots), used: from.scalars.used}
+}
+
+// roomyCopy leaves room for the few additions that a typical pass makes.
+func roomyCopy[T any](s []T) []T {
+	c := make([]T, len(s)+len(s)/8)
+	copy(c, s)
+	return c[:len(s)]
 }
 
 // Attrs returns the function's own attributes.

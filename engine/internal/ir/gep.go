@@ -107,6 +107,10 @@ func (f *Func) GEPType(source Type, args []Value) Type {
 	return types.WithScalar(shape, f.Module.PointerTo(t, types.AddrSpace(f.Type(args[0]))))
 }
 
+// InRangeOperand returns which operand of a constant getelementptr is marked inrange in the spelling
+// of LLVM 18 and earlier, or -1.
+func (f *Func) InRangeOperand(v Value) int { return int(f.values[v].aux>>32) - 1 }
+
 // StripPointerCasts looks through bitcasts between pointers, which change no address.
 func (f *Func) StripPointerCasts(v Value) Value {
 	// Unreachable code may cast a value to itself, so the walk is bounded.

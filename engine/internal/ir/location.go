@@ -25,7 +25,7 @@ func (l Location) String() string {
 
 // TextLocation returns the line and column of an offset into Module.Text.
 func (m *Module) TextLocation(offset int) Location {
-	before := strings.TrimPrefix(m.Text[:offset], "\ufeff")
+	before := m.Text[:offset]
 	return Location{
 		File: m.Path, Line: 1 + strings.Count(before, "\n"), Column: len(before) - strings.LastIndexByte(before, '\n'),
 	}

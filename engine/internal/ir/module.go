@@ -66,11 +66,14 @@ func (m *Module) AddGlobal(g *Global) {
 
 // Global returns the global that the input calls name, or else the one with that number, or nil.
 func (m *Module) Global(name string) *Global {
-	if g := m.symbols.byName[name]; g != nil {
+	if g := m.NamedGlobal(name); g != nil {
 		return g
 	}
 	return m.NumberedGlobal(name)
 }
+
+// NamedGlobal is Global without the unnamed ones.
+func (m *Module) NamedGlobal(name string) *Global { return m.symbols.byName[name] }
 
 // NumberedGlobal returns the unnamed global with the given decimal number, or nil.
 func (m *Module) NumberedGlobal(number string) *Global { return m.symbols.byName[numberedKey+number] }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // text is a piece of Module.Text, or, by the marks below in its length, something else.
@@ -24,9 +25,15 @@ func (f *Func) str(t text) string {
 	return f.Module.Text[t.start : t.start+t.len]
 }
 
+// keep returns a handle to s. A piece of the input, told by its address, needs no room of its own.
 func (f *Func) keep(s string) text {
 	if s == "" {
 		return text{}
+	}
+	input := f.Module.Text
+	start := uintptr(unsafe.Pointer(unsafe.StringData(s))) - uintptr(unsafe.Pointer(unsafe.StringData(input)))
+	if len(s) <= len(input) && start <= uintptr(len(input)-len(s)) {
+		return text{uint32(start), uint32(len(s))}
 	}
 	f.strings = append(f.strings, s)
 	return text{uint32(len(f.strings) - 1), isOwned}
