@@ -1,0 +1,125 @@
+package expr
+
+import (
+	"strconv"
+
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/irtext"
+)
+
+// Parts are written out each time they occur, unless both the whole and the part are larger than these.
+const (
+	plainSize = 120
+	namedSize = 12
+)
+
+// String returns e in LLVM's notation. A large part that occurs more than once is printed once, as in
+// "($1 * $1) where $1 = ...", so the length is linear in the number of nodes.
+func (x *Arena) String(e Expr) string { return x.Format(e, nil) }
+
+// Format is String with text from flags after each recurrence's braces.
+func (x *Arena) Format(e Expr, flags func(rec Expr) string) string {
+	p := printer{x: x, flags: flags}
+	if x.Size(e) > plainSize {
+		p.uses, p.names = map[Expr]int{}, map[Expr]int{}
+		p.countUses(e)
+	}
+	p.spell(e)
+	separator := " where "
+	for i := 0; i < len(p.named); i++ {
+		p.text(separator)
+		p.operand(p.named[i])
+		p.text(" = ")
+		p.spell(p.named[i])
+		separator = ", "
+	}
+	return string(p.out)
+}
+
+type printer struct {
+	x     *Arena
+	flags func(Expr) string
+	out   []byte
+	uses  map[Expr]int
+	names map[Expr]int
+	named []Expr
+}
+
+func (p *printer) countUses(e Expr) {
+	if p.uses[e]++; p.uses[e] == 1 {
+		for _, operand := range p.x.Args(e) {
+			p.countUses(operand)
+		}
+	}
+}
+
+func (p *printer) text(parts ...string) {
+	for _, part := range parts {
+		p.out = append(p.out, part...)
+	}
+}
+
+func (p *printer) operand(e Expr) {
+	if p.x.Size(e) <= namedSize || p.uses[e] < 2 {
+		p.spell(e)
+		return
+	}
+	if p.names[e] == 0 {
+		p.named = append(p.named, e)
+		p.names[e] = len(p.named)
+	}
+	p.text("$", strconv.Itoa(p.names[e]))
+}
+
+func (p *printer) list(e Expr, open, separator, closing string) {
+	p.text(open)
+	for i, operand := range p.x.Args(e) {
+		if i > 0 {
+			p.text(separator)
+		}
+		p.operand(operand)
+	}
+	p.text(closing)
+}
+
+func (p *printer) spell(e Expr) {
+	x := p.x
+	switch kind := x.Kind(e); kind {
+	case Constant:
+		if c, _ := x.Constant(e); x.Bits(e) == 1 {
+			p.out = strconv.AppendBool(p.out, !c.IsZero())
+		} else {
+			p.out = c.Append(p.out)
+		}
+	case VScale:
+		p.text("vscale")
+	case Unknown:
+		p.text(x.leafText(x.Value(e)))
+	case Trunc, ZExt, SExt, PtrToInt:
+		p.text("(", kind.String(), " ", x.typeText(x.Arg(e, 0)))
+		p.list(e, " ", "", " to ")
+		p.text(x.typeText(e), ")")
+	case Add:
+		p.list(e, "(", " + ", ")")
+	case Mul:
+		p.list(e, "(", " * ", ")")
+	case UDiv:
+		p.list(e, "(", " /u ", ")")
+	case ICmp:
+		p.list(e, "(", " "+x.Pred(e).String()+" ", ")")
+	case Select, Ctlz, Cttz, Ctpop:
+		p.list(e, kind.String()+"(", ", ", ")")
+	case AddRec:
+		p.list(e, "{", ",+,", "}")
+		if p.flags != nil {
+			p.text(p.flags(e))
+		}
+		p.text("<", x.f.BlockRef(x.g.Header(x.Loop(e))), ">")
+	default:
+		p.list(e, "(", " "+kind.String()+" ", ")")
+	}
+}
+
+func (x *Arena) typeText(e Expr) string { return x.f.Module.Types.String(x.Type(e)) }
+
+func (x *Arena) leafText(v ir.Value) string { return irtext.Operand(x.f, v) }
