@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"engine/internal/irtext", "engine/internal/flow"},
 	{"engine/internal/llirconv", "engine/internal/verify"},
 	{"engine/internal/loopform", "engine/internal/interp", "engine/internal/gen"},
-	{"engine/internal/expr"},
+	{"engine/internal/interp/interptest", "engine/internal/expr"},
 	{"engine/internal/scev"},
 	{"engine/internal/nest", "engine/internal/expand", "engine/internal/smt"},
 	{"engine/internal/check"},
