@@ -1,0 +1,334 @@
+package poly
+
+import (
+	"slices"
+
+	"scevscript/engine/internal/apint"
+)
+
+// A Constraint says that a polynomial is at least zero, or that it is not zero.
+type Constraint struct {
+	p       Poly // has integer coefficients, with no common factor outside the constant
+	nonZero bool
+}
+
+// AtLeast returns the constraint p >= q.
+func AtLeast(p, q Poly) Constraint {
+	rest, c := p.Sub(q).splitConstant()
+	if common := rest.Content(); !common.IsZero() {
+		rest, c = rest.Over(common), c.Div(common)
+	}
+	return Constraint{p: rest.Add(Const(c))}
+}
+
+// Below returns the constraint p < q.
+func Below(p, q Poly) Constraint { return AtLeast(q, p.Plus(1)) }
+
+// Differ returns the constraint p != q.
+func Differ(p, q Poly) Constraint {
+	gap := p.Sub(q).numerator()
+	rest, c := gap.splitConstant()
+	common := rest.Content()
+	switch {
+	case rest.IsZero():
+		return AtLeast(Const(c.Abs()), Int(1))
+	case !c.Mod(common).IsZero():
+		return Constraint{}
+	}
+	return Constraint{gap.Primitive(), true}
+}
+
+// Equal returns the constraints that say p == q.
+func Equal(p, q Poly) Facts { return Facts{AtLeast(p, q), AtLeast(q, p)} }
+
+// Within returns the constraints that say p is in an interval.
+func Within(p Poly, i apint.Interval) Facts {
+	return Facts{AtLeast(p, Const(i.Lo)), AtLeast(Const(i.Hi), p)}
+}
+
+// Poly returns the polynomial that c compares with zero.
+func (c Constraint) Poly() Poly { return c.p }
+
+// Useful reports whether c says more than that a value fits a wide type.
+func (c Constraint) Useful() bool {
+	_, constant := c.p.splitConstant()
+	return constant.BitLen() <= usefulBits
+}
+
+// not negates an inequality.
+func (c Constraint) not() Constraint { return Below(c.p, Poly{}) }
+
+func (c Constraint) equal(d Constraint) bool { return c.nonZero == d.nonZero && c.p.Equal(d.p) }
+
+// Facts are constraints that all hold. Methods never modify them.
+type Facts []Constraint
+
+// With returns f and more constraints.
+func (f Facts) With(more ...Constraint) Facts {
+	f = slices.Clip(f)
+	for _, c := range more {
+		if value, ok := c.p.Constant(); ok && value.Sign() >= 0 || slices.ContainsFunc(f, c.equal) {
+			continue
+		}
+		if plainer := c.plainer(); plainer != nil {
+			f = f.With(plainer...)
+		} else {
+			f = append(f, c)
+		}
+	}
+	return f
+}
+
+// plainer returns constraints that say the same as c with one atom less, or nil.
+func (c Constraint) plainer() Facts {
+	if c.nonZero {
+		return nil
+	}
+	for _, t := range c.p.terms {
+		if len(t.atoms) != 1 || t.atoms[0].kind == variable {
+			continue
+		}
+		a := t.atoms[0]
+		rest := c.p.Sub(monomial(t.coef, t.atoms))
+		d, isFloor := a.divisor()
+		switch {
+		case rest.Mentions(a):
+		case a.isChoice() && (a.kind == minimum) == (t.coef.Sign() > 0):
+			return Facts{AtLeast(a.args[0].Scale(t.coef), rest.Neg()), AtLeast(a.args[1].Scale(t.coef), rest.Neg())}
+		case isFloor && t.coef.Is(1):
+			return Facts{AtLeast(a.args[0], rest.Neg().Scale(d))}
+		case isFloor && t.coef.Is(-1):
+			return Facts{Below(a.args[0], rest.Plus(1).Scale(d))}
+		}
+	}
+	return nil
+}
+
+// Filter returns the constraints that keep accepts.
+func (f Facts) Filter(keep func(Constraint) bool) Facts {
+	return slices.DeleteFunc(slices.Clone(f), func(c Constraint) bool { return !keep(c) })
+}
+
+// Without returns the constraints that involve none of vars.
+func (f Facts) Without(vars ...*Atom) Facts {
+	return f.Filter(func(c Constraint) bool { return !c.p.Mentions(vars...) })
+}
+
+// Substitute replaces the atom a by value in every constraint.
+func (f Facts) Substitute(a *Atom, value Poly) Facts {
+	var result Facts
+	for _, c := range f {
+		if p := c.p.Substitute(a, value); c.nonZero {
+			result = result.With(Differ(p, Poly{}))
+		} else {
+			result = result.With(AtLeast(p, Poly{}))
+		}
+	}
+	return result
+}
+
+// AppendVariables appends those of f's variables that vars lacks.
+func (f Facts) AppendVariables(vars []*Atom) []*Atom {
+	for _, c := range f {
+		vars = c.p.AppendVariables(vars)
+	}
+	return vars
+}
+
+func (f Facts) find(match func(*Atom) bool) *Atom {
+	for _, c := range f {
+		if a := c.p.find(match); a != nil {
+			return a
+		}
+	}
+	return nil
+}
+
+// Implies reports whether c is shown to hold wherever f does.
+func (f Facts) Implies(c Constraint) bool {
+	if value, ok := c.p.Constant(); ok {
+		return value.Sign() >= 0
+	}
+	if slices.ContainsFunc(f, c.equal) {
+		return true
+	}
+	if c.nonZero {
+		return f.about(c.p).With(Equal(c.p, Poly{})...).Impossible()
+	}
+	return f.about(c.p).With(c.not()).Impossible()
+}
+
+// ImpliesAll reports whether g is shown to hold wherever f does.
+func (f Facts) ImpliesAll(g Facts) bool {
+	return !slices.ContainsFunc(g, func(c Constraint) bool { return !f.Implies(c) })
+}
+
+// NonNegative reports whether p >= 0 is shown to hold wherever f does.
+func (f Facts) NonNegative(p Poly) bool { return f.Implies(AtLeast(p, Poly{})) }
+
+// about returns the constraints that a chain of shared variables links to p.
+func (f Facts) about(p Poly) Facts {
+	vars, linked := p.AppendVariables(nil), make([]bool, len(f))
+	for known := 0; known < len(vars); {
+		fresh := vars[known:]
+		known = len(vars)
+		for i, c := range f {
+			if !linked[i] && c.p.Mentions(fresh...) {
+				linked[i], vars = true, c.p.AppendVariables(vars)
+			}
+		}
+	}
+	var result Facts
+	for i, c := range f {
+		if linked[i] {
+			result = append(result, c)
+		}
+	}
+	return result
+}
+
+// Max returns the larger of p and q, as simply as f allows.
+func (f Facts) Max(p, q Poly) Poly { return f.choose(maximum, p, q) }
+
+// Min returns the smaller of p and q, as simply as f allows.
+func (f Facts) Min(p, q Poly) Poly { return f.choose(minimum, p, q) }
+
+func (f Facts) choose(k kind, p, q Poly) Poly {
+	gap := f.Range(p.Sub(q))
+	above, below := gap.HasLo && gap.Lo.Sign() >= 0, gap.HasHi && gap.Hi.Sign() <= 0
+	switch {
+	case !above && !below:
+		return choose(k, p, q)
+	case above == (k == maximum):
+		return p
+	}
+	return q
+}
+
+// Wrap returns p reduced to a signed or an unsigned number of a width, as simply as f allows.
+func (f Facts) Wrap(p Poly, width int, signed bool) Poly {
+	if rest, c := p.splitConstant(); p.Integral() {
+		p = rest.Add(Const(c.Signed(width)))
+	}
+	bare, narrowest := p.Unwrap(width, nil)
+	if shift, ok := window(f.Range(bare), width, signed); ok {
+		return bare.Sub(Const(shift))
+	}
+	if narrowest > 0 {
+		if shift, ok := window(f.Range(p), width, signed); ok {
+			return p.Sub(Const(shift))
+		}
+	}
+	if signed {
+		return apply(wrapSigned, width, bare)
+	}
+	return apply(wrapUnsigned, width, bare)
+}
+
+// Indicator returns 1 where c holds and 0 elsewhere, as simply as f allows.
+func (f Facts) Indicator(c Constraint) Poly {
+	if c.nonZero {
+		return f.Min(f.Max(c.p, c.p.Neg()), Int(1))
+	}
+	return f.Min(f.Max(c.p.Plus(1), Poly{}), Int(1))
+}
+
+// window returns what wrapping takes from the members of s, if that is the same for all.
+func window(s Span, width int, signed bool) (apint.Int, bool) {
+	if s.Empty() {
+		return apint.Int{}, true
+	}
+	shift := s.Lo.Sub(s.Lo.Wrap(width, signed))
+	return shift, s.HasLo && s.HasHi && s.Hi.Sub(shift).Fits(width, signed)
+}
+
+// Simplify returns fewer and plainer constraints that say the same as f.
+// It reports false if they cannot all hold.
+func (f Facts) Simplify() (Facts, bool) {
+	f, _, possible := f.simplifyWith(Poly{})
+	return f, possible
+}
+
+// simplifyWith also simplifies p, for the points where f holds.
+func (f Facts) simplifyWith(p Poly) (Facts, Poly, bool) {
+	f = f.sharpen()
+	if f.Impossible() {
+		return nil, p, false
+	}
+	tried := map[string]bool{}
+	untried := func(a *Atom) bool { return (a.isChoice() || a.isWrap()) && !tried[a.key] }
+	for {
+		a := f.find(untried)
+		if a == nil {
+			a = p.find(untried)
+		}
+		if a == nil {
+			return f.irredundant(), p, true
+		}
+		tried[a.key] = true
+		// The reason stays, for it may have followed from the very atom that goes.
+		if value, reason, ok := f.decide(a); ok {
+			f, p = f.Substitute(a, value).With(reason...), p.Substitute(a, value)
+		}
+	}
+}
+
+// decide returns what the choice or wrap a comes to under f, and the
+// consequences of f that make it so.
+func (f Facts) decide(a *Atom) (value Poly, reason Facts, ok bool) {
+	if a.isWrap() {
+		shift, ok := window(f.Range(a.args[0]), a.width, a.kind == wrapSigned)
+		value = a.args[0].Sub(Const(shift))
+		return value, Within(value, a.domain()), ok
+	}
+	for i, arg := range a.args {
+		wins := AtLeast(arg, a.args[1-i])
+		if a.kind == minimum {
+			wins = AtLeast(a.args[1-i], arg)
+		}
+		if f.Implies(wins) {
+			return arg, Facts{wins}, true
+		}
+	}
+	return Poly{}, nil, false
+}
+
+// sharpen turns p != 0 into p > 0 or p < 0 where the sign of p is known.
+func (f Facts) sharpen() Facts {
+	f = slices.Clone(f)
+	for i, c := range f {
+		if !c.nonZero {
+			continue
+		}
+		switch s := f.Range(c.p); {
+		case s.HasLo && s.Lo.Sign() >= 0:
+			f[i] = Below(Poly{}, c.p)
+		case s.HasHi && s.Hi.Sign() <= 0:
+			f[i] = Below(c.p, Poly{})
+		}
+	}
+	return Facts{}.With(f...)
+}
+
+// irredundant drops each constraint that the others imply, latest first.
+func (f Facts) irredundant() Facts {
+	for i := len(f) - 1; i >= 0; i-- {
+		if others := slices.Concat(f[:i], f[i+1:]); others.Implies(f[i]) {
+			f = others
+		}
+	}
+	return f
+}
+
+// Eval reports whether f holds. One false constraint decides, whatever env lacks.
+func (f Facts) Eval(env Env) (holds, ok bool) {
+	ok = true
+	for _, c := range f {
+		value, known := c.p.Eval(env)
+		if known && (c.nonZero && value.IsZero() || !c.nonZero && value.Sign() < 0) {
+			return false, true
+		}
+		ok = ok && known
+	}
+	return ok, ok
+}
