@@ -113,3 +113,7 @@ func (g *Graph) listDominated() {
 		}
 	})
 }
+
+// TreeIndex returns b's place in a preorder of the dominator tree, from 1. The
+// blocks that b dominates come directly after it.
+func (g *Graph) TreeIndex(b ir.Block) int { return int(g.info(b).first) }

@@ -1,0 +1,56 @@
+// Package pass is the vocabulary shared by every transformation and by the
+// driver that runs them: a Pass, the Unit that it works on, and the remarks
+// that it leaves.
+//
+// A pass sees one function, and may read no other function's body. The driver
+// runs it on several functions at once, and rolls it back if it fails.
+package pass
+
+import (
+	"context"
+
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/target"
+)
+
+// A Pass transforms one function at a time. It keeps nothing between calls.
+type Pass struct {
+	Name string
+	Run  func(*Unit) error
+	// NeedsLoops lets the driver skip the functions that have none.
+	NeedsLoops bool
+	// Serial says that Run calls a user's hook, so the driver runs it on the
+	// caller's goroutine and on one function after another.
+	Serial bool
+}
+
+// A Unit is a verified function with all that a pass may consult about it. A
+// test needs to set only Ctx, F and Target.
+type Unit struct {
+	Ctx    context.Context
+	F      *ir.Func
+	Target *target.Target
+	// TargetGuessed says that the triple was unknown and Target is the generic one.
+	TargetGuessed bool
+
+	// Remarks receives the remarks. If it is nil, none is even formatted.
+	Remarks func(Remark)
+	// Gate answers Allow. If it is nil, everything is allowed.
+	Gate func(Remark) bool
+
+	graph        *flow.Graph
+	graphVersion uint64
+}
+
+// Graph returns the control flow of the function as it is now. It is computed
+// again after any edit, so a pass asks between its phases and not per loop.
+func (u *Unit) Graph() *flow.Graph {
+	if u.graph == nil || u.graphVersion != u.F.Version() {
+		u.SetGraph(flow.Analyze(u.F))
+	}
+	return u.graph
+}
+
+// SetGraph supplies a snapshot taken since the last edit.
+func (u *Unit) SetGraph(g *flow.Graph) { u.graph, u.graphVersion = g, u.F.Version() }
