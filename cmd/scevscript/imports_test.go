@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"engine/internal/loopform", "engine/internal/interp", "engine/internal/gen"},
 	{"engine/internal/interp/interptest", "engine/internal/expr"},
 	{"engine/internal/scev"},
+	{"engine/internal/pass"},
 	{"engine/internal/nest", "engine/internal/expand", "engine/internal/smt"},
 	{"engine/internal/check"},
 	{"engine/internal/indvars", "engine/internal/lsr"},
