@@ -32,7 +32,7 @@ func (b builtin) CallInternal(_ *starlark.Thread, args starlark.Tuple, kwargs []
 	h := b.owner.host
 	result, err := b.run(&call{Host: h, member: b.member, args: args, kwargs: kwargs}, b.self)
 	if err != nil {
-		return nil, err
+		return nil, withSuggestion(err)
 	}
 	return h.toValue(result)
 }

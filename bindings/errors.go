@@ -11,6 +11,8 @@ import (
 	"github.com/agnivade/levenshtein"
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
+
+	"scevscript/engine"
 )
 
 // ErrStepLimit is wrapped by the error of a run that exceeded [Options.MaxSteps].
@@ -136,6 +138,16 @@ func suggest(name string, names []string) string {
 		return ""
 	}
 	return " (did you mean " + best + "?)"
+}
+
+// withSuggestion adds the nearest name to a failed lookup, unless an inner builtin has.
+func withSuggestion(err error) error {
+	var missing *engine.NotFoundError
+	var nested *starlark.EvalError
+	if !errors.As(err, &missing) || errors.As(err, &nested) {
+		return err
+	}
+	return fmt.Errorf("%w%s", err, suggest(missing.Name, missing.Known))
 }
 
 // withoutPath strips the operation and path from a file error, for a caller that names the file

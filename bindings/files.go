@@ -24,7 +24,7 @@ func declareFiles(r *registry) {
 		if err := c.unpack(&path, &text); err != nil {
 			return nil, err
 		}
-		return nil, c.writeFile(path, []byte(text))
+		return nil, c.writeText(path, text)
 	})
 	function1(r, "files.exists(path)", "Whether there is such a file or directory, and the script may see it.",
 		func(path string) (bool, error) {
@@ -92,10 +92,10 @@ func (h *Host) accessConfined(path string, use func(disk fileSystem, name string
 
 // onDisk is the name by which this process, or a tool, finds a script's path.
 func (h *Host) onDisk(path string) string {
-	if len(h.options.Roots) == 0 || filepath.IsAbs(path) {
+	if len(h.options.Roots) == 0 {
 		return path
 	}
-	return filepath.Join(h.options.Roots[0], path)
+	return resolveAgainst(h.options.Roots[0], path)
 }
 
 func (h *Host) stat(path string) (info fs.FileInfo, err error) {
@@ -141,10 +141,10 @@ func readAll(r io.Reader, size, limit int64) ([]byte, error) {
 	return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
 }
 
-// writeFile replaces a file atomically, or writes to standard output for "-".
-func (h *Host) writeFile(path string, text []byte) error {
+// writeText replaces a file atomically, or writes to standard output for "-".
+func (h *Host) writeText(path, text string) error {
 	if path == "-" {
-		h.write(string(text))
+		h.write(text)
 		return nil
 	}
 	h.produced = true

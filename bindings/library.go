@@ -7,6 +7,13 @@ func newRegistry(h *Host) *registry {
 		declareGlobals,
 
 		// IR and its analysis.
+		declareIR,
+		declareModule,
+		declareFunction,
+		declareBlock,
+		declareValue,
+		declareLoop,
+		declareEdits,
 
 		// Expansion.
 

@@ -75,11 +75,10 @@ func (h *Host) readSource(name string) ([]byte, error) {
 
 // load serves the load statement: it looks beside the loading file, then in the library.
 func (h *Host) load(thread *starlark.Thread, name string) (starlark.StringDict, error) {
-	from, local := thread.CallFrame(0).Pos.Filename(), name
+	from := thread.CallFrame(0).Pos.Filename()
+	local := resolveAgainst(filepath.Dir(from), name)
 	if inLibrary, ok := strings.CutPrefix(from, bundledPrefix); ok {
 		local = bundledPrefix + path.Join(path.Dir(inLibrary), name)
-	} else if !filepath.IsAbs(name) {
-		local = filepath.Join(filepath.Dir(from), name)
 	}
 	return h.loadOnce(local, name)
 }

@@ -53,7 +53,7 @@ const maxLinks = 40
 
 // Write makes data the content of the named file, keeping its permissions if it exists. If Write
 // fails or ctx is cancelled, the file is as it was.
-func Write(ctx context.Context, disk FS, name string, data []byte) error {
+func Write(ctx context.Context, disk FS, name, data string) error {
 	old, err := disk.Stat(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return replace(ctx, disk, followLinks(disk, name), data, nil)
@@ -89,7 +89,7 @@ func followLinks(disk FS, name string) string {
 	return name
 }
 
-func replace(ctx context.Context, disk FS, name string, data []byte, old fs.FileInfo) error {
+func replace(ctx context.Context, disk FS, name, data string, old fs.FileInfo) error {
 	dir, _ := filepath.Split(name)
 	temporary := dir + ".scevscript-" + strconv.FormatUint(rand.Uint64(), 36)
 	file, err := disk.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -109,12 +109,12 @@ func replace(ctx context.Context, disk FS, name string, data []byte, old fs.File
 }
 
 // fill writes and closes file, which takes the permissions of old unless that is nil.
-func fill(file *os.File, data []byte, old fs.FileInfo) (err error) {
+func fill(file *os.File, data string, old fs.FileInfo) (err error) {
 	if old != nil {
 		err = file.Chmod(old.Mode().Perm())
 	}
 	if err == nil {
-		_, err = file.Write(data)
+		_, err = file.WriteString(data)
 	}
 	return errors.Join(err, file.Close())
 }

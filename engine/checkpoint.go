@@ -1,0 +1,51 @@
+package engine
+
+import (
+	"errors"
+
+	"scevscript/engine/internal/ir"
+)
+
+// A Checkpoint is a state of a module, or of one function, to which edits can be rolled back.
+type Checkpoint struct {
+	module *Module
+	whole  *ir.ModuleCheckpoint // nil if the checkpoint is of fn alone
+	fn     *function
+	part   ir.Checkpoint
+}
+
+// Checkpoint marks the present state of every function.
+func (m *Module) Checkpoint() (Checkpoint, error) {
+	if m.promote { // or a rollback would undo the promotions still to come
+		if err := m.Verify(); err != nil {
+			return Checkpoint{}, err
+		}
+	}
+	whole := m.ir.Checkpoint()
+	return Checkpoint{module: m, whole: &whole}, nil
+}
+
+// Checkpoint marks the present state of f alone, in constant time.
+func (f Function) Checkpoint() (Checkpoint, error) {
+	body, err := f.fn.body()
+	if err != nil {
+		return Checkpoint{}, err
+	}
+	return Checkpoint{module: f.fn.module, fn: f.fn, part: body.Checkpoint()}, nil
+}
+
+// Rollback undoes the edits made since c to whatever c covers. Erased values exist again and newer
+// ones do not. It can be repeated, but it spends the checkpoints taken after c.
+func (m *Module) Rollback(c Checkpoint) (err error) {
+	defer guard(&err)
+	if c.module != m {
+		return errors.New("the checkpoint belongs to another module")
+	}
+	if err := m.checkWritable(); err != nil {
+		return err
+	}
+	if c.whole != nil {
+		return m.ir.Rollback(*c.whole)
+	}
+	return c.fn.ir.Rollback(c.part)
+}
