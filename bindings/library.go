@@ -20,6 +20,7 @@ func newRegistry(h *Host) *registry {
 		// Passes.
 
 		// Strength reduction and targets.
+		declareTargets,
 
 		// Running and proving.
 

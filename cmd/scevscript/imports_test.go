@@ -12,7 +12,7 @@ import (
 // layers lists every package. Each may import only from the rows above its own.
 var layers = [][]string{
 	{"engine/internal/apint", "scripts", "bindings/internal/atomicfile", "bindings/internal/toolchain"},
-	{"engine/internal/target", "engine/internal/poly"},
+	{"engine/internal/target", "engine/internal/lsr/solver", "engine/internal/poly"},
 	{"engine/internal/ir"},
 	{"engine/internal/irtext", "engine/internal/flow"},
 	{"engine/internal/llirconv", "engine/internal/verify"},

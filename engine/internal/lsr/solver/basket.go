@@ -69,3 +69,13 @@ func zeroed[T any](buffer []T, n int) []T {
 	clear(buffer)
 	return buffer
 }
+
+// UntouchedRegisters counts the registers that the first options of all uses hold.
+func (p *Problem) UntouchedRegisters() int32 {
+	var b basket
+	b.reset(p)
+	for _, use := range p.Uses {
+		b.buy(p, &p.Options[use.First].Needs)
+	}
+	return b.registers
+}

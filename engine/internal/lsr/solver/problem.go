@@ -44,7 +44,10 @@ type Tier struct {
 	Each Cost
 }
 
-func (t Tier) price(count int32) Cost { return Cost(max(0, count-t.Free)) * t.Each }
+// Excess is the part of count that is charged for.
+func (t Tier) Excess(count int32) int32 { return max(0, count-t.Free) }
+
+func (t Tier) price(count int32) Cost { return Cost(t.Excess(count)) * t.Each }
 
 // Problem is one loop's choices.
 type Problem struct {
