@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"go.starlark.net/starlark"
-	"go.starlark.net/syntax"
 )
 
 // Options say what a host's scripts see and may do. The zero value runs them with the bundled
@@ -176,11 +175,6 @@ func (h *Host) newThread() *starlark.Thread {
 		}
 	}
 	return thread
-}
-
-// dialect is the language that scripts are written in.
-func dialect() *syntax.FileOptions {
-	return &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
 }
 
 // currentContext stands for the context of whichever run is under way. Modules hold it because

@@ -3,6 +3,7 @@ package bindings
 // Limits on what a script may ask of the builtins. Each is far above what real scripts need.
 const (
 	maxScriptBytes    = 1 << 24 // one .star file
+	maxSyntaxDepth    = 10_000  // nesting of its expressions
 	maxFileBytes      = 1 << 30 // any other file that is read
 	maxListArgument   = 1 << 24 // elements of a list passed to a builtin
 	maxConditionBytes = 1 << 12 // the text of an assumption

@@ -1,7 +1,6 @@
 package bindings
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -113,8 +112,11 @@ func (h *Host) loadOnce(local, bundled string) (starlark.StringDict, error) {
 
 // execute runs a file. Its globals stay unfrozen, so that a loaded policy can keep state.
 func (h *Host) execute(file sourceFile) (starlark.StringDict, error) {
-	text := bytes.TrimPrefix(file.text, []byte("\ufeff"))
-	_, program, err := starlark.SourceProgramOptions(dialect(), file.name, text, h.predeclared.Has)
+	tree, err := parse(dialect(), file)
+	if err != nil {
+		return nil, err
+	}
+	program, err := starlark.FileProgram(tree, h.predeclared.Has)
 	if err != nil {
 		return nil, err
 	}

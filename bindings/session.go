@@ -43,7 +43,7 @@ func (h *Host) Query(ctx context.Context, src string) error {
 func (h *Host) evaluate(src string) (starlark.Value, error) {
 	options := dialect()
 	options.LoadBindsGlobally = true
-	file, err := options.Parse(queryFile, src, 0)
+	file, err := parse(options, sourceFile{queryFile, []byte(src)})
 	if err != nil || len(file.Stmts) == 0 {
 		return nil, err
 	}

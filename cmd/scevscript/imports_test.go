@@ -9,15 +9,16 @@ import (
 	"testing"
 )
 
-// layers lists every package. Each may import only from the rows above its own.
+// layers lists every package. Each may import only from the rows above its own. A helper for tests,
+// whose name ends in "test", has no row: it may import anything, and only tests may import it.
 var layers = [][]string{
 	{"engine/internal/apint", "scripts", "bindings/internal/atomicfile", "bindings/internal/toolchain"},
-	{"engine/internal/target", "engine/internal/lsr/solver", "engine/internal/poly"},
-	{"engine/internal/ir"},
+	{"engine/internal/target", "engine/internal/poly"},
+	{"engine/internal/ir", "engine/internal/lsr/solver"},
 	{"engine/internal/irtext", "engine/internal/flow"},
 	{"engine/internal/llirconv", "engine/internal/verify"},
 	{"engine/internal/loopform", "engine/internal/interp", "engine/internal/gen"},
-	{"engine/internal/interp/interptest", "engine/internal/expr"},
+	{"engine/internal/expr"},
 	{"engine/internal/scev"},
 	{"engine/internal/pass"},
 	{"engine/internal/nest", "engine/internal/expand", "engine/internal/smt"},
@@ -25,12 +26,16 @@ var layers = [][]string{
 	{"engine/internal/indvars", "engine/internal/lsr"},
 	{"engine/internal/passes"},
 	{"engine"},
-	{"bindings"},
+	{"engine/llir", "bindings"},
 	{"cmd/scevscript"},
 }
 
+// layerOf returns the row of a package, or one past the last if it has none.
 func layerOf(pkg string) int {
-	return slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, pkg) })
+	if i := slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, pkg) }); i >= 0 {
+		return i
+	}
+	return len(layers)
 }
 
 func TestImportOrder(t *testing.T) {
@@ -41,7 +46,7 @@ func TestImportOrder(t *testing.T) {
 		if entry.Name() == "testdata" || entry.Name() == ".git" {
 			return fs.SkipDir
 		}
-		if pkg, _ := build.ImportDir(dir, 0); len(pkg.GoFiles) > 0 {
+		if pkg, _ := build.ImportDir(dir, 0); len(pkg.GoFiles) > 0 && !strings.HasSuffix(dir, "test") {
 			checkImports(t, strings.TrimPrefix(filepath.ToSlash(dir), repository+"/"), pkg.Imports)
 		}
 		return nil
@@ -49,7 +54,7 @@ func TestImportOrder(t *testing.T) {
 }
 
 func checkImports(t *testing.T, pkg string, imports []string) {
-	if layerOf(pkg) < 0 {
+	if layerOf(pkg) == len(layers) {
 		t.Errorf("%s has no place in the layers", pkg)
 		return
 	}
