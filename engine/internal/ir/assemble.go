@@ -82,7 +82,10 @@ func (a *Assembler) Append(v Value, in *Instr, name LocalName, attachments strin
 // AppendDebug adds a debug record before the next instruction, and keeps the Args of d.
 func (a *Assembler) AppendDebug(d *Debug) {
 	f := &a.Body
-	a.records = f.newRecord(a.records)
-	f.records[a.records].body = uint32(len(f.debug))
+	r := f.newRecord()
+	if a.records != 0 {
+		f.splice(a.records, r)
+	}
+	a.records, f.records[r].body = r, uint32(len(f.debug))
 	f.debug = append(f.debug, *d)
 }

@@ -36,10 +36,10 @@ type Debug struct {
 	Head, Tail string
 }
 
-// record links the records before one instruction, from the last to the first. Contents never
-// change: an edit points body at new ones.
+// record links the records before one instruction in a ring, which is held by its last member.
+// Contents never change: an edit points body at new ones.
 type record struct {
-	prev Record
+	next Record
 	body uint32
 }
 
@@ -51,28 +51,29 @@ func (f *Func) Debug(r Record) Debug { return f.debug[f.records[r].body] }
 
 // AppendRecords appends, in order, the debug records that stand just before the instruction v.
 func (f *Func) AppendRecords(buf []Record, v Value) []Record {
-	start := len(buf)
-	for r := f.values[v].records; r != 0; r = f.records[r].prev {
-		if f.records[r].body != 0 {
+	last := f.values[v].records
+	for r, done := last, last == 0; !done; done = r == last {
+		if r = f.records[r].next; f.records[r].body != 0 {
 			buf = append(buf, r)
 		}
 	}
-	slices.Reverse(buf[start:])
 	return buf
 }
 
-func (f *Func) newRecord(prev Record) Record {
+// newRecord returns a ring of one empty record.
+func (f *Func) newRecord() Record {
 	if len(f.records) == 0 {
 		f.records, f.debug = append(f.records, record{}), append(f.debug, Debug{})
 	}
-	f.records = append(f.records, record{prev: prev})
-	return Record(len(f.records) - 1)
+	r := Record(len(f.records))
+	f.records = append(f.records, record{next: r})
+	return r
 }
 
 // AddDebug makes a record just before the instruction v, which must be neither a phi nor a pad.
 func (f *Func) AddDebug(v Value, d Debug) Record {
-	r := f.newRecord(f.values[v].records)
-	f.do(editRecords, uint32(v), uint32(r), 0)
+	r := f.newRecord()
+	f.do(editRecords, uint32(v), uint32(f.joinRecords(f.values[v].records, r)), 0)
 	f.SetDebug(r, d)
 	return r
 }
@@ -175,15 +176,16 @@ func (f *Func) adoptRecords(v Value) {
 	}
 }
 
-// joinRecords chains two lists, each given by its last record, and returns the last of the whole.
+// joinRecords chains two rings, each given by its last record, and returns the last of the whole.
 func (f *Func) joinRecords(early, late Record) Record {
 	if early == 0 || late == 0 {
 		return early | late
 	}
-	first := late
-	for f.records[first].prev != 0 {
-		first = f.records[first].prev
-	}
-	f.do(editRecordPrev, uint32(first), uint32(early), 0)
+	f.do(editSplice, uint32(early), uint32(late), 0)
 	return late
+}
+
+// splice joins two rings, or parts them again.
+func (f *Func) splice(a, b Record) {
+	f.records[a].next, f.records[b].next = f.records[b].next, f.records[a].next
 }

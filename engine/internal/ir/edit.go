@@ -6,7 +6,7 @@ import (
 )
 
 // Edits check nothing: a function may be invalid between two of them, and the verifier judges the
-// result. They apply to live instructions only.
+// result.
 
 // Instr describes an instruction to make. Only what its Op needs is read, and slices are copied.
 type Instr struct {

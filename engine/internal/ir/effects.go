@@ -77,7 +77,7 @@ func (f *Func) callEffects(v Value) Effects {
 	}
 	if id := f.Intrinsic(v); id == MemCpy || id == MemMove || id == MemSet {
 		args := f.CallArgs(v)
-		if len(args) == 4 && args[3] != 0 {
+		if len(args) == 4 {
 			if volatile, ok := f.Int64(args[3]); ok && volatile == 0 {
 				return e &^ Synchronizes
 			}

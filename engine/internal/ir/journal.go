@@ -25,7 +25,7 @@ const (
 	editMeta                       // a, b: text
 	editRecords                    // a: the last record before the instruction
 	editTrailing                   // a: the last record at the end of the block
-	editRecordPrev                 // a: the record before this one
+	editSplice                     // a: the record whose ring is joined to this one's
 	editRecordBody                 // a: the index of its contents
 	editDeclare                    // a: the number of declarations
 )
@@ -71,8 +71,8 @@ func (f *Func) exchange(e *edit) {
 		f.values[v].records, e.a = Record(e.a), uint32(f.values[v].records)
 	case editTrailing:
 		f.blocks[e.id].trailing, e.a = Record(e.a), uint32(f.blocks[e.id].trailing)
-	case editRecordPrev:
-		f.records[e.id].prev, e.a = Record(e.a), uint32(f.records[e.id].prev)
+	case editSplice:
+		f.splice(Record(e.id), Record(e.a))
 	case editRecordBody:
 		f.records[e.id].body, e.a = e.a, f.records[e.id].body
 		f.indexRecord(Record(e.id))
@@ -88,30 +88,31 @@ func exchangeSpan(e *edit, s *span, hook func(v Value, from, to uint32, linked b
 	if old.start == now.start {
 		shared = min(old.len, now.len)
 	}
-	hook(Value(e.id), old.start+shared, old.start+old.len, false)
-	hook(Value(e.id), now.start+shared, now.start+now.len, true)
+	hook(Value(e.id), old.start+shared, old.end(), false)
+	hook(Value(e.id), now.start+shared, now.end(), true)
 	*s, e.a, e.b = now, old.start, old.len
 }
 
 // place takes v out of its block, if it has one, and puts it at a position, if that has one.
 func (f *Func) place(v Value, at Position) {
 	val := &f.values[v]
-	if val.block != 0 {
+	wasLive := val.block != 0
+	if wasLive {
 		f.instrOrder.remove(&f.blocks[val.block].instrs, uint32(v))
-		f.hookTargets(v, val.targets.start, val.targets.start+val.targets.len, false)
+		f.hookTargets(v, val.targets.start, val.targets.end(), false)
 	}
-	if at.Block != 0 {
-		f.instrOrder.insert(&f.blocks[at.Block].instrs, uint32(v), uint32(at.Before))
-		f.hookTargets(v, val.targets.start, val.targets.start+val.targets.len, true)
-	}
-	if val.block == 0 {
-		f.takeName(val.name, owner{value: v})
-		f.hookArgs(v, val.args.start, val.args.start+val.args.len, true)
-	} else if at.Block == 0 {
+	if at.Block == 0 {
+		f.hookArgs(v, val.args.start, val.args.end(), false)
 		f.releaseName(val.name)
-		f.hookArgs(v, val.args.start, val.args.start+val.args.len, false)
 	}
-	val.block = at.Block
+	if val.block = at.Block; at.Block != 0 {
+		f.instrOrder.insert(&f.blocks[at.Block].instrs, uint32(v), uint32(at.Before))
+		f.hookTargets(v, val.targets.start, val.targets.end(), true)
+	}
+	if !wasLive {
+		f.hookArgs(v, val.args.start, val.args.end(), true)
+		f.takeName(val.name, owner{value: v})
+	}
 }
 
 func (f *Func) exchangeBlock(e *edit) {

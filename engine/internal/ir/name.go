@@ -101,11 +101,11 @@ func IsNameByte(c byte) bool {
 	return c|0x20-'a' < 26 || c-'0' < 10 || c == '.' || c == '_' || c == '-' || c == '$'
 }
 
-// AppendName appends a name as IR text, in quotes if it needs them.
+// AppendName appends a name as IR text, in quotes where LLVM would write them.
 func AppendName(buf []byte, name string) []byte {
 	plain := name != "" && name[0]-'0' >= 10
 	for i := 0; plain && i < len(name); i++ {
-		plain = IsNameByte(name[i])
+		plain = IsNameByte(name[i]) && name[i] != '$'
 	}
 	if plain {
 		return append(buf, name...)

@@ -70,7 +70,7 @@ func (f *Func) useChains() *chains {
 		f.uses = newChains(len(f.values), len(f.args))
 		for v := range f.AllInstrs() {
 			s := f.values[v].args
-			for slot := s.start; slot < s.start+s.len; slot++ {
+			for slot := s.start; slot < s.end(); slot++ {
 				f.uses.add(uint32(f.args[slot]), slot, v)
 			}
 		}
@@ -153,7 +153,7 @@ func (f *Func) buildEdges() {
 	total, tidy := 0, true
 	for v := range f.values {
 		if val := &f.values[v]; val.block != 0 && val.op.IsTerminator() {
-			for slot := val.targets.start; slot < val.targets.start+val.targets.len; slot++ {
+			for slot := val.targets.start; slot < val.targets.end(); slot++ {
 				f.edges.add(uint32(f.targets[slot]), slot, Value(v))
 			}
 			total += int(val.targets.len)
@@ -175,9 +175,12 @@ func (f *Func) buildEdges() {
 	}
 }
 
-// hookArgs links or unlinks the operand slots from..to of the live instruction v.
+// hookArgs links or unlinks the operand slots from..to of v, if it is live.
 func (f *Func) hookArgs(v Value, from, to uint32, linked bool) {
-	for slot := from; slot < to && f.uses != nil; slot++ {
+	if f.uses == nil || f.BlockOf(v) == 0 {
+		return
+	}
+	for slot := from; slot < to; slot++ {
 		if linked {
 			f.uses.add(uint32(f.args[slot]), slot, v)
 		} else {
@@ -188,7 +191,7 @@ func (f *Func) hookArgs(v Value, from, to uint32, linked bool) {
 
 // hookTargets is hookArgs for successor slots.
 func (f *Func) hookTargets(v Value, from, to uint32, linked bool) {
-	if f.edges == nil || !f.Op(v).IsTerminator() {
+	if f.edges == nil || f.BlockOf(v) == 0 || !f.Op(v).IsTerminator() {
 		return
 	}
 	for slot := from; slot < to; slot++ {

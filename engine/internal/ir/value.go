@@ -12,7 +12,7 @@ func (f *Func) Type(v Value) Type { return f.values[v].typ }
 // it, and do not rely on it after an edit.
 func (f *Func) Args(v Value) []Value {
 	s := f.values[v].args
-	return f.args[s.start : s.start+s.len : s.start+s.len]
+	return f.args[s.start:s.end():s.end()]
 }
 
 // Arg returns operand i of v.
@@ -21,7 +21,7 @@ func (f *Func) Arg(v Value, i int) Value { return f.Args(v)[i] }
 // Targets returns the successors of a terminator or the incoming blocks of a phi, on the terms of Args.
 func (f *Func) Targets(v Value) []Block {
 	s := f.values[v].targets
-	return f.targets[s.start : s.start+s.len : s.start+s.len]
+	return f.targets[s.start:s.end():s.end()]
 }
 
 // Flags returns the keywords that qualify v.
@@ -107,7 +107,7 @@ func (f *Func) Ordering(v Value) string {
 // Indices returns the constant indices of an extractvalue or insertvalue.
 func (f *Func) Indices(v Value) []uint32 {
 	s := unpack(f.values[v].aux)
-	return f.indices[s.start : s.start+s.len : s.start+s.len]
+	return f.indices[s.start:s.end():s.end()]
 }
 
 // RMWOp is the operation of an atomicrmw.
@@ -129,6 +129,8 @@ func (op RMWOp) String() string { return rmwNames[op] }
 
 // RMWOp returns the operation of the atomicrmw v.
 func (f *Func) RMWOp(v Value) RMWOp { return RMWOp(f.values[v].pred) }
+
+func (s span) end() uint32 { return s.start + s.len }
 
 func (s span) pack() uint64 { return uint64(s.start)<<32 | uint64(s.len) }
 

@@ -39,6 +39,11 @@ func (p *parser) readModule() (err error) {
 		}
 		p.entity()
 	}
+	if p.m.Layout.Text == "" {
+		if err := p.m.SetLayout(ir.ImpliedLayout(p.m.Triple)); err != nil {
+			return err
+		}
+	}
 	p.checkTypes()
 	p.checkForwardUses()
 	p.resolveGroups()
