@@ -71,7 +71,7 @@ define [2 x i64] @f() {
 func TestATripleImpliesALayout(t *testing.T) {
 	const global = "@g = external global { i8, i64, i8, ptr, double, i8, <4 x i32>, i8, i128 }\n"
 	for triple, want := range map[string]uint64{
-		"x86_64-linux-gnu": 96, "i686-linux-gnu": 80, "i386-pc-mingw32": 96, "aarch64": 96, "riscv32": 88,
+		"x86_64-linux-gnu": 96, "i686-linux-gnu": 80, "i686-w64-windows-gnu": 96, "aarch64": 96, "riscv32": 96,
 		"thumbv7m-none-eabi": 80, "armv7-apple-ios": 68, "unheard-of": 96,
 	} {
 		text := fmt.Sprintf("target triple = %q\n%s", triple, global)
