@@ -85,6 +85,17 @@ func (f *Func) SetDebug(r Record, d Debug) {
 	f.do(editRecordBody, uint32(r), uint32(len(f.debug)-1), 0)
 }
 
+// AsValue turns the contents of a DebugDeclare into those of a DebugValue for v, in the same
+// spelling. It declares llvm.dbg.value if that is needed.
+func (f *Func) AsValue(d Debug, v Value) Debug {
+	d.Kind, d.Args, d.Head = DebugValue, []Value{v}, "#dbg_value("
+	if d.IsCall {
+		d.Head = "call void @llvm.dbg.value("
+		f.declare("llvm.dbg.value", f.Module.Types.Func(Void, []Type{MetadataType, MetadataType, MetadataType}, false))
+	}
+	return d
+}
+
 // EraseDebug removes r. To say that a variable's value is lost, use KillDebug instead.
 func (f *Func) EraseDebug(r Record) { f.do(editRecordBody, uint32(r), 0, 0) }
 

@@ -70,7 +70,7 @@ func (f *Func) Duplicate(v Value, at Position, hint string) Value {
 	c := f.newValue()
 	val := f.values[v]
 	val.args, val.targets = store(&f.args, f.Args(v)), store(&f.targets, f.Targets(v))
-	val.block, val.name, val.offset, val.records = 0, text{}, 0, 0
+	val.block, val.name, val.records = 0, text{}, 0
 	f.values[c] = val
 	f.introduce(c, at, hint)
 	return c

@@ -42,7 +42,8 @@ func (f *Func) IsConst(v Value) bool { return f.values[v].class&classConst != 0 
 // Erased reports whether v is an instruction that is no longer in the function.
 func (f *Func) Erased(v Value) bool { return f.IsInstr(v) && f.BlockOf(v) == 0 }
 
-// Offset returns where an instruction or parameter begins in Module.Text, or 0 if an edit made it.
+// Offset returns where an instruction or parameter begins in Module.Text. A duplicate has the offset
+// of its original, and whatever else an edit made has 0.
 func (f *Func) Offset(v Value) int { return int(f.values[v].offset) }
 
 // ParamIndex returns the position of the parameter v.
