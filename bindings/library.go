@@ -18,6 +18,7 @@ func newRegistry(h *Host) *registry {
 		// Expansion.
 
 		// Passes.
+		declarePasses,
 
 		// Strength reduction and targets.
 		declareTargets,

@@ -23,7 +23,7 @@ func (fn *function) block(id ir.Block) Block {
 // IsZero reports whether b is no block.
 func (b Block) IsZero() bool { return b.fn == nil }
 
-func (b Block) live() bool { return !b.IsZero() && !b.fn.ir.BlockErased(b.id) }
+func (b Block) live() bool { return !b.IsZero() && !b.fn.replaced() && !b.fn.ir.BlockErased(b.id) }
 
 // Err returns nil if b is a block that still exists.
 func (b Block) Err() error {

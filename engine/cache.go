@@ -37,6 +37,9 @@ func (fn *function) body() (*ir.Func, error) {
 	if fn == nil {
 		return nil, errZero("function")
 	}
+	if fn.replaced() {
+		return nil, fmt.Errorf("%s %w: its module's text was replaced", Function{fn}, ErrErased)
+	}
 	if !fn.loaded {
 		if err := fn.load(); err != nil {
 			return nil, err

@@ -10,6 +10,7 @@ import (
 type Checkpoint struct {
 	module *Module
 	whole  *ir.ModuleCheckpoint // nil if the checkpoint is of fn alone
+	held   contents             // what the module held then; see [Module.Replace]
 	fn     *function
 	part   ir.Checkpoint
 }
@@ -22,7 +23,7 @@ func (m *Module) Checkpoint() (Checkpoint, error) {
 		}
 	}
 	whole := m.ir.Checkpoint()
-	return Checkpoint{module: m, whole: &whole}, nil
+	return Checkpoint{module: m, whole: &whole, held: contents{m.ir, m.functions}}, nil
 }
 
 // Checkpoint marks the present state of f alone, in constant time.
@@ -45,7 +46,14 @@ func (m *Module) Rollback(c Checkpoint) (err error) {
 		return err
 	}
 	if c.whole != nil {
-		return m.ir.Rollback(*c.whole)
+		if err := c.held.ir.Rollback(*c.whole); err != nil {
+			return err
+		}
+		m.hold(c.held)
+		return nil
+	}
+	if _, err := c.fn.body(); err != nil {
+		return err
 	}
 	return c.fn.ir.Rollback(c.part)
 }

@@ -7,9 +7,15 @@ import (
 )
 
 // eachFunction runs work on every function, on all cores, and returns the first error in file
-// order. Functions are claimed in that order, so all before a failed one have been tried.
+// order.
 func (m *Module) eachFunction(work func(*function) error) error {
-	errs := make([]error, len(m.functions))
+	return inParallel(len(m.functions), runtime.GOMAXPROCS(0), func(i int) error { return m.functions[i].guarded(work) })
+}
+
+// inParallel runs the jobs 0 to n-1 and returns the error of the first that failed. Jobs are claimed
+// in order, so all before that one have been tried. The caller's goroutine is one of the workers.
+func inParallel(n, workers int, job func(int) error) error {
+	errs := make([]error, n)
 	var claimed atomic.Int64
 	var failed atomic.Bool
 	worker := func() {
@@ -18,13 +24,13 @@ func (m *Module) eachFunction(work func(*function) error) error {
 			if i >= len(errs) {
 				return
 			}
-			if errs[i] = m.functions[i].guarded(work); errs[i] != nil {
+			if errs[i] = job(i); errs[i] != nil {
 				failed.Store(true)
 			}
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(errs)) - 1 {
+	for range min(workers, n) - 1 {
 		helpers.Go(worker)
 	}
 	worker()

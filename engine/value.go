@@ -40,7 +40,7 @@ func (fn *function) ownInstruction(v Value) (ir.Value, error) {
 // IsZero reports whether v is no value.
 func (v Value) IsZero() bool { return v.fn == nil }
 
-func (v Value) live() bool { return !v.IsZero() && !v.fn.ir.Erased(v.id) }
+func (v Value) live() bool { return !v.IsZero() && !v.fn.replaced() && !v.fn.ir.Erased(v.id) }
 
 // Err returns nil if v is a value that still exists.
 func (v Value) Err() error {

@@ -102,6 +102,12 @@ func (c *checker) other(v ir.Value) bool {
 	return true
 }
 
+func (c *checker) cast(v ir.Value) bool {
+	op, from, to := c.f.Op(v), c.f.Type(c.f.Arg(v, 0)), c.f.Type(v)
+	return c.types.CanCast(op, from, to) || op == ir.OpBitCast && from == to && !to.IsAggregate() ||
+		c.fail(v, "cannot %s %s to %s", op, c.types.String(from), c.types.String(to))
+}
+
 func (c *checker) comparison(v ir.Value, cl *class) bool {
 	args := c.f.Args(v)
 	t := c.f.Type(args[0])
@@ -178,7 +184,7 @@ func (c *checker) gep(v ir.Value) bool {
 		if !c.needs(v, index, integers) {
 			return false
 		}
-		if t := f.Type(index); t.IsVector() && !c.sameShape(t, f.Type(v)) {
+		if t := f.Type(index); t.IsVector() && c.types.WithScalar(f.Type(v), c.types.Elem(t)) != t {
 			return c.fail(v, "mixes vectors of different lengths")
 		}
 	}

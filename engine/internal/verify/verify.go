@@ -13,10 +13,11 @@ import (
 
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/irtext"
 )
 
-// Func returns the first fault in the loaded function f, or nil. g must be a
-// snapshot taken since f was last edited.
+// Func returns the first fault in the loaded function f as an *irtext.Error, or
+// nil. g must be a snapshot taken since f was last edited.
 func Func(f *ir.Func, g *flow.Graph) error {
 	c := checker{f: f, g: g, types: f.Module.Types, blocks: make([]blockNotes, f.NumBlocks())}
 	if c.outline() && c.constants() {
@@ -147,7 +148,7 @@ func (c *checker) failAt(offset int, cause string) bool {
 	if c.f.Edited() {
 		cause = "after editing, " + cause
 	}
-	c.err = fmt.Errorf("%s: %s", c.f.Module.TextLocation(offset), cause)
+	c.err = irtext.ErrorAt(c.f.Module, offset, cause)
 	return false
 }
 
@@ -155,8 +156,8 @@ func (c *checker) describe(v ir.Value) string {
 	switch f := c.f; {
 	case v == 0:
 		return "a missing value"
-	case f.IsConst(v) && f.Op(v) != ir.OpGlobal:
-		return "a constant " + f.Op(v).String()
+	case f.IsConst(v):
+		return irtext.Operand(f, v)
 	case f.Type(v) == ir.Void && f.BlockOf(v) != 0:
 		return "the " + f.Op(v).String() + " in " + f.BlockRef(f.BlockOf(v))
 	}

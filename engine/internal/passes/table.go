@@ -1,0 +1,29 @@
+// Package passes lists the built-in passes, and holds those that are too small
+// for a package of their own: the loop forms, dead-code removal, hoisting of
+// invariants, promotion of variables, loop rotation, prefetching and the marks
+// for strided loads.
+//
+// Each pass establishes the form that it needs, plans on one snapshot of the
+// function, and keeps nothing afterwards. So a pipeline gives what its passes
+// give when each runs on the printed output of the one before.
+package passes
+
+import "scevscript/engine/internal/pass"
+
+// An Entry is a built-in pass with its default options.
+type Entry struct {
+	pass.Pass
+	Summary string
+}
+
+// Table returns the built-in passes, in an order in which they could usefully run.
+func Table() []Entry {
+	return []Entry{
+		{Mem2Reg(), "move local variables from memory into SSA values"},
+		{LoopSimplify(), "give each loop a preheader, one backedge and exit blocks of its own"},
+		{LCSSA(), "pass the values that leave a loop through phis in its exit blocks"},
+		{LoopRotate(), "move a loop's exit test from its top to its bottom, behind a guard"},
+		{LICM(), "hoist pure instructions out of the loops in which they do not vary"},
+		{DCE(), "delete the instructions that nothing needs, cycles of phis included"},
+	}
+}
