@@ -74,7 +74,7 @@ func (l *Layout) IsNonIntegral(t Type) bool {
 func (l *Layout) IsNativeInt(bits int) bool { return slices.Contains(l.NativeInts, bits) }
 
 // IsSized reports whether t has a size. The sizes of a type without one are 0.
-func (l *Layout) IsSized(t Type) bool { return l.extent(t).sized }
+func (l *Layout) IsSized(t Type) bool { return t.IsInt() || l.extent(t).sized }
 
 // SizeInBits returns the bits in a value of type t, per unit of vscale if it is scalable.
 func (l *Layout) SizeInBits(t Type) uint64 { return l.extent(t).bits }

@@ -35,6 +35,10 @@ func (f *Func) keep(s string) text {
 	if len(s) <= len(input) && start <= uintptr(len(input)-len(s)) {
 		return text{uint32(start), uint32(len(s))}
 	}
+	return f.own(s)
+}
+
+func (f *Func) own(s string) text {
 	f.strings = append(f.strings, s)
 	return text{uint32(len(f.strings) - 1), isOwned}
 }
@@ -71,6 +75,25 @@ func (f *Func) Ref(v Value) string {
 
 // BlockRef returns b as an operand: %name.
 func (f *Func) BlockRef(b Block) string { return localRef(f.BlockName(b), f.IsBlockNumbered(b)) }
+
+// AppendValueName appends the name of v, which must have one that is no number, as IR text.
+func (f *Func) AppendValueName(buf []byte, v Value) []byte {
+	return f.appendName(buf, f.values[v].name)
+}
+
+// AppendBlockName is AppendValueName for a block.
+func (f *Func) AppendBlockName(buf []byte, b Block) []byte {
+	return f.appendName(buf, f.blocks[b].name)
+}
+
+// appendName need not look through a name that the input spells without quotes.
+func (f *Func) appendName(buf []byte, name text) []byte {
+	s := f.str(name)
+	if name.len < isOwned && f.Module.Text[name.start-1] != '"' && s[0]-'0' >= 10 {
+		return append(buf, s...)
+	}
+	return AppendName(buf, s)
+}
 
 func localRef(name string, numbered bool) string {
 	if numbered {
@@ -219,7 +242,7 @@ func (f *Func) freshName(hint, fallback string) text {
 		}
 		name = hint + "." + strconv.Itoa(used.take())
 	}
-	return f.keep(name)
+	return f.own(name) // not keep: a hint may be any piece of the input, which appendName would trust
 }
 
 func (s *suffixes) take() int {

@@ -95,9 +95,6 @@ func (p *parser) blockAddressOperands() (function nameUse, ref blockRef) {
 	return function, ref
 }
 
-// maxSmallDigits decimal digits always fit in an int64.
-const maxSmallDigits = 18
-
 func (p *parser) numeric(t ir.Type) ir.Value {
 	if t.IsFloat() {
 		return p.float(t)

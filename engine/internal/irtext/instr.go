@@ -44,16 +44,15 @@ func (p *parser) operands(in *ir.Instr, start int) {
 
 // flags takes any of the allowed flags.
 func (p *parser) flags(allowed ir.Flags) (flags ir.Flags) {
-next:
 	// No flag begins as an integer type or ptr does, and those are what usually follows.
 	for b := p.peek(); b-'a' < 26 && b != 'p' && !isDigit(p.at(p.pos+1)); b = p.peek() {
-		for i := range flagWords {
-			if f := &flagWords[i]; f.flags&allowed != 0 && p.eatWord(f.word) {
-				flags |= f.flags
-				continue next
-			}
+		word := p.peekWord()
+		flag := flagNamed(word) & allowed
+		if flag == 0 {
+			break
 		}
-		break
+		p.takeWord(word)
+		flags |= flag
 	}
 	return flags
 }
@@ -226,7 +225,7 @@ func (p *parser) access(in *ir.Instr) {
 		in.Flags |= ir.Atomic
 		in.Ordering = p.orderings(orderings)
 	}
-	if p.eatCommaWord("align") {
+	if p.eatPrefix(", align ") || p.eatCommaWord("align") {
 		in.Align = p.alignment()
 	}
 }

@@ -2,6 +2,7 @@ package irtext
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"scevscript/engine/internal/ir"
@@ -45,41 +46,49 @@ func (c *cursor) at(i int) byte {
 
 func (c *cursor) peek() byte { return c.at(c.pos) }
 
-// take ends a token at i and moves to the next.
+// take ends a token at i and moves to the next. Most tokens are followed by one space or none.
 func (c *cursor) take(i int) {
 	c.end = i
+	if text := c.text; uint(i+1) < uint(len(text)) && i >= 0 {
+		if text[i] == ' ' {
+			i++
+		}
+		if classes[text[i]] != spaceByte {
+			c.pos = i
+			return
+		}
+	}
+	c.skipSpace(i)
+}
+
+func (c *cursor) skipSpace(i int) {
+	const padding = "        " // compilers align their comments
 	text := c.text
-	for ; uint(i) < uint(len(text)); i++ {
-		if b := text[i]; b > ' ' {
-			if b == ';' || b == '/' {
-				i = c.afterComments(i)
+	for i < len(text) && classes[text[i]] == spaceByte {
+		switch text[i] {
+		case ';':
+			i = c.find(i, '\n')
+		case '/':
+			end := c.commentEnd(i)
+			if end == i {
+				c.pos = i
+				return
 			}
-			break
-		} else if classes[b] != spaceByte {
-			break
+			i = end
+		default:
+			for i++; len(text)-i >= len(padding) && text[i:i+len(padding)] == padding; {
+				i += len(padding)
+			}
 		}
 	}
 	c.pos = i
 }
 
-func (c *cursor) afterComments(i int) int {
-	for i < len(c.text) {
-		switch b := c.text[i]; {
-		case b == ';':
-			i = c.find(i, '\n')
-		case b == '/':
-			length := -1
-			if c.at(i+1) == '*' {
-				length = strings.Index(c.text[i+2:], "*/")
-			}
-			if length < 0 {
-				return i
-			}
-			i += length + len("/**/")
-		case classes[b] == spaceByte:
-			i++
-		default:
-			return i
+// commentEnd returns the offset after the /* comment */ that begins at i, or i if none does.
+func (c *cursor) commentEnd(i int) int {
+	if c.at(i+1) == '*' {
+		if length := strings.Index(c.text[i+2:], "*/"); length >= 0 {
+			return i + length + len("/**/")
 		}
 	}
 	return i
@@ -131,6 +140,16 @@ func (c *cursor) eatWord(word string) bool {
 		return false
 	}
 	c.take(end)
+	return true
+}
+
+// eatPrefix takes text, which ends in a space, if the input goes on exactly so. It is a short cut for
+// what compilers write; a call with a constant compiles to a comparison or two.
+func (c *cursor) eatPrefix(text string) bool {
+	if rest := c.text[c.pos:]; len(rest) < len(text) || rest[:len(text)] != text {
+		return false
+	}
+	c.take(c.pos + len(text) - 1)
 	return true
 }
 
@@ -204,19 +223,20 @@ func (p *parser) more(closer byte, first bool) bool {
 	return true
 }
 
-// digits reads the decimal digits from i on. The number saturates.
+// digits reads the decimal digits from i on. If they are many, n is the largest uint64.
 func (c *cursor) digits(i int) (n uint64, end int) {
 	text := c.text
-	for ; uint(i) < uint(len(text)) && isDigit(text[i]); i++ {
-		d := uint64(text[i] - '0')
-		if n >= math.MaxUint64/10 && (n > math.MaxUint64/10 || d > math.MaxUint64%10) {
-			n = math.MaxUint64
-		} else {
-			n = 10*n + d
-		}
+	for end = i; uint(end) < uint(len(text)) && text[end]-'0' < 10; end++ {
+		n = 10*n + uint64(text[end]-'0')
 	}
-	return n, i
+	if end-i > maxSmallDigits {
+		n = math.MaxUint64
+	}
+	return n, end
 }
+
+// maxSmallDigits decimal digits always fit in an int64.
+const maxSmallDigits = 18
 
 // number takes an unsigned decimal number of at most limit.
 func (p *parser) number(limit uint64) uint64 {
@@ -224,7 +244,11 @@ func (p *parser) number(limit uint64) uint64 {
 	if end == p.pos {
 		p.expected("a number")
 	}
-	if n > limit {
+	var err error
+	if n == math.MaxUint64 {
+		n, err = strconv.ParseUint(p.text[p.pos:end], 10, 64)
+	}
+	if n > limit || err != nil {
 		p.fail("the number is too large: at most %d is allowed here", limit)
 	}
 	p.take(end)

@@ -33,7 +33,22 @@ func (p *printer) str(s string) { p.buf = append(p.buf, s...) }
 
 func (p *printer) char(c byte) { p.buf = append(p.buf, c) }
 
-func (p *printer) uint(n uint64) { p.buf = strconv.AppendUint(p.buf, n, 10) }
+// uint spells out the short numbers itself; they are a good part of the output.
+func (p *printer) uint(n uint64) {
+	digit := func(n uint64) byte { return '0' + byte(n%10) }
+	switch {
+	case n < 10:
+		p.buf = append(p.buf, digit(n))
+	case n < 100:
+		p.buf = append(p.buf, digit(n/10), digit(n))
+	case n < 1000:
+		p.buf = append(p.buf, digit(n/100), digit(n/10), digit(n))
+	case n < 10000:
+		p.buf = append(p.buf, digit(n/1000), digit(n/100), digit(n/10), digit(n))
+	default:
+		p.buf = strconv.AppendUint(p.buf, n, 10)
+	}
+}
 
 // word appends s and a space, unless s is empty.
 func (p *printer) word(s string) {
@@ -56,6 +71,10 @@ func (p *printer) typ(t ir.Type) {
 		p.str("i32")
 	case ir.I64:
 		p.str("i64")
+	case ir.I8:
+		p.str("i8")
+	case ir.I1:
+		p.str("i1")
 	default:
 		p.buf = p.types.Append(p.buf, t)
 	}
@@ -149,7 +168,7 @@ func (p *printer) blockHead(b ir.Block) {
 func (p *printer) blockName(b ir.Block) {
 	switch {
 	case !p.f.IsBlockNumbered(b):
-		p.buf = ir.AppendName(p.buf, p.f.BlockName(b))
+		p.buf = p.f.AppendBlockName(p.buf, b)
 	case p.renumber:
 		p.number(p.blockNumbers[b])
 	default:
@@ -180,7 +199,7 @@ func (p *printer) value(v ir.Value) {
 	case p.f.IsConst(v):
 		p.constant(v)
 	case !p.f.IsNumbered(v):
-		p.buf = ir.AppendName(append(p.buf, '%'), p.f.Name(v))
+		p.buf = p.f.AppendValueName(append(p.buf, '%'), v)
 	case p.renumber:
 		p.char('%')
 		p.number(p.valueNumbers[v])

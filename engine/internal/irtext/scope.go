@@ -95,7 +95,9 @@ func (p *parser) blockRef() {
 
 // label takes "label %name" and pushes the block.
 func (p *parser) label() {
-	p.expectWord("label")
+	if !p.eatPrefix("label ") {
+		p.expectWord("label")
+	}
 	p.blockRef()
 }
 

@@ -5,90 +5,89 @@ import (
 	"strings"
 )
 
-// skimmer finds things outside strings and comments without looking at every byte in turn. It
-// remembers where each byte of interest next stands, and only moves forward.
+// skimmer tells code from strings and comments without looking at every byte in turn. It remembers
+// where each byte of interest next stands, and only moves forward.
 type skimmer struct {
-	cursor
-	quote, semicolon, slash, open, close int
+	cursor                    // pos is in code
+	quote, slash, open, close int
 }
 
-func newSkimmer(text string) skimmer {
-	return skimmer{cursor{text: text}, -1, -1, -1, -1, -1}
-}
+func newSkimmer(text string) skimmer { return skimmer{cursor{text: text}, -1, -1, -1, -1} }
 
-func (s *skimmer) next(known *int, b byte, i int) int {
-	if *known < i {
-		*known = s.find(i, b)
+func (s *skimmer) next(known *int, b byte) int {
+	if *known < s.pos {
+		*known = s.find(s.pos, b)
 	}
 	return *known
 }
 
-// codeEnd returns where the next string or comment may begin, from i on.
-func (s *skimmer) codeEnd(i int) int {
-	return min(s.next(&s.quote, '"', i), s.next(&s.semicolon, ';', i), s.next(&s.slash, '/', i))
-}
-
-// codeStart returns where code resumes after what codeEnd found at i.
-func (s *skimmer) codeStart(i int) int {
-	switch s.at(i) {
-	case '"':
-		i = s.find(i+1, '"')
-	case ';':
-		i = s.find(i, '\n')
-	case '/':
-		if s.at(i+1) == '*' {
-			length := strings.Index(s.text[i+2:], "*/")
-			if length < 0 {
-				return len(s.text)
-			}
-			i += length + len("/**")
+// reach moves to target and reports whether it is in code. If not, it stops after whatever hides it.
+// Line comments are many, and matter only on a line with something else of interest.
+func (s *skimmer) reach(target int) bool {
+	for s.pos <= target {
+		stop := min(target, s.next(&s.quote, '"'), s.next(&s.slash, '/'))
+		line := s.text[s.pos:stop]
+		switch line = line[strings.LastIndexByte(line, '\n')+1:]; {
+		case strings.IndexByte(line, ';') >= 0:
+			s.pos = s.find(stop, '\n')
+		case stop == target:
+			s.pos = target
+			return true
+		case s.text[stop] == '"':
+			s.pos = min(s.find(stop+1, '"')+1, len(s.text))
+		case s.at(stop+1) != '*':
+			s.pos = stop + 1
+		case s.commentEnd(stop) == stop: // it is never closed
+			s.pos = len(s.text)
+		default:
+			s.pos = s.commentEnd(stop)
 		}
 	}
-	return min(i+1, len(s.text))
+	return false
 }
 
-// matchBrace returns the offset of the brace that closes the one at i, or -1.
-func (s *skimmer) matchBrace(i int) int {
-	for depth := 0; i < len(s.text); {
-		brace := min(s.next(&s.open, '{', i), s.next(&s.close, '}', i))
-		if end := s.codeEnd(i); end <= brace {
-			i = s.codeStart(end)
+// matchBrace returns the offset of the brace that closes the one at start, or -1.
+func (s *skimmer) matchBrace(start int) int {
+	s.pos = start
+	for depth := 0; ; {
+		brace := min(s.next(&s.open, '{'), s.next(&s.close, '}'))
+		if brace == len(s.text) {
+			return -1
+		}
+		if !s.reach(brace) {
 			continue
 		}
-		if i = brace + 1; s.text[brace] == '{' {
+		if s.pos++; s.text[brace] == '{' {
 			depth++
 		} else if depth--; depth == 0 {
 			return brace
 		}
 	}
-	return -1
 }
 
 // occurrences yields the offsets of token outside strings and comments.
 func occurrences(text, token string) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		s, code := newSkimmer(text), 0
-		for from := 0; ; {
-			n := strings.Index(text[from:], token)
+		for s := newSkimmer(text); ; {
+			n := strings.Index(text[s.pos:], token)
 			if n < 0 {
 				return
 			}
-			at := from + n
-			for code <= at && s.codeEnd(code) < at {
-				code = s.codeStart(s.codeEnd(code))
+			if at := s.pos + n; s.reach(at) {
+				if s.pos += len(token); !yield(at) {
+					return
+				}
 			}
-			if code <= at && !yield(at) {
-				return
-			}
-			from = max(at+len(token), code)
 		}
 	}
 }
 
-// keywords is occurrences for a whole keyword: not a label, and not part of a name.
-func keywords(text, word string) iter.Seq[int] {
+// keywords is occurrences for a whole keyword: not a label, and not part of a name. It searches for
+// the word without its first skip bytes, since a search is quicker the rarer its first letter is.
+func keywords(text, word string, skip int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for at := range occurrences(text, word) {
+		for at := range occurrences(text, word[skip:]) {
+			at = max(0, at-skip)
 			c := cursor{text: text, pos: at}
 			before := c.at(at - 1)
 			if classes[before]&nameByte == 0 && !strings.ContainsRune("%@!#", rune(before)) && c.peekWord() == word && !yield(at) {
@@ -101,7 +100,7 @@ func keywords(text, word string) iter.Seq[int] {
 // hasTypedPointers reports whether the text spells pointers T* and never ptr. LLVM reads a mixture
 // as opaque.
 func hasTypedPointers(text string) bool {
-	for range keywords(text, "ptr") {
+	for range keywords(text, "ptr", 0) {
 		return false
 	}
 	for range occurrences(text, "*") {

@@ -179,7 +179,7 @@ type blockRef struct {
 
 // findBlockRefs looks through the whole text, since a body that is never parsed may hold one.
 func (p *parser) findBlockRefs() {
-	for at := range keywords(p.text, "blockaddress") {
+	for at := range keywords(p.text, "blockaddress", len("bloc")) {
 		p.take(at + len("blockaddress"))
 		use, ref := p.blockAddressOperands()
 		g := p.checkGlobal(use)

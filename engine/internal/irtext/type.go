@@ -2,6 +2,7 @@ package irtext
 
 import (
 	"math"
+	"strings"
 
 	"scevscript/engine/internal/ir"
 )
@@ -67,8 +68,8 @@ func (p *parser) baseType() ir.Type {
 			return ir.Int(int(bits))
 		}
 	case 'p':
-		if p.eatWord("ptr") {
-			if p.peek() == 'a' {
+		if strings.HasPrefix(p.text[p.pos:], "ptr") && classes[p.at(p.pos+len("ptr"))]&wordByte == 0 {
+			if p.takeWord("ptr"); p.peek() == 'a' {
 				return ir.Pointer(p.addrSpace(0))
 			}
 			return ir.Ptr
