@@ -46,15 +46,22 @@ func (p *parser) operands(in *ir.Instr, start int) {
 func (p *parser) flags(allowed ir.Flags) (flags ir.Flags) {
 	// No flag begins as an integer type or ptr does, and those are what usually follows.
 	for b := p.peek(); b-'a' < 26 && b != 'p' && !isDigit(p.at(p.pos+1)); b = p.peek() {
-		word := p.peekWord()
-		flag := flagNamed(word) & allowed
+		flag := p.flag(allowed, b)
 		if flag == 0 {
 			break
 		}
-		p.takeWord(word)
 		flags |= flag
 	}
 	return flags
+}
+
+func (p *parser) flag(allowed ir.Flags, initial byte) ir.Flags {
+	for i := range flagWords {
+		if f := &flagWords[i]; f.flags&allowed != 0 && f.word[0] == initial && p.eatWord(f.word) {
+			return f.flags
+		}
+	}
+	return 0
 }
 
 func (p *parser) flagsAndPredicate(in *ir.Instr) {

@@ -49,12 +49,12 @@ func (c *cursor) peek() byte { return c.at(c.pos) }
 // take ends a token at i and moves to the next. Most tokens are followed by one space or none.
 func (c *cursor) take(i int) {
 	c.end = i
-	if text := c.text; uint(i+1) < uint(len(text)) && i >= 0 {
-		if text[i] == ' ' {
-			i++
-		}
-		if classes[text[i]] != spaceByte {
+	if text := c.text; uint(i) < uint(len(text)) {
+		if b := text[i]; classes[b] != spaceByte {
 			c.pos = i
+			return
+		} else if j := i + 1; b == ' ' && uint(j) < uint(len(text)) && classes[text[j]] != spaceByte {
+			c.pos = j
 			return
 		}
 	}
@@ -62,8 +62,11 @@ func (c *cursor) take(i int) {
 }
 
 func (c *cursor) skipSpace(i int) {
-	const padding = "        " // compilers align their comments
+	const newLine, padding = "\n  ", "        " // compilers indent instructions and align comments
 	text := c.text
+	if strings.HasPrefix(text[i:], newLine) {
+		i += len(newLine)
+	}
 	for i < len(text) && classes[text[i]] == spaceByte {
 		switch text[i] {
 		case ';':
@@ -76,7 +79,7 @@ func (c *cursor) skipSpace(i int) {
 			}
 			i = end
 		default:
-			for i++; len(text)-i >= len(padding) && text[i:i+len(padding)] == padding; {
+			for i++; strings.HasPrefix(text[i:], padding); {
 				i += len(padding)
 			}
 		}
@@ -144,9 +147,9 @@ func (c *cursor) eatWord(word string) bool {
 }
 
 // eatPrefix takes text, which ends in a space, if the input goes on exactly so. It is a short cut for
-// what compilers write; a call with a constant compiles to a comparison or two.
+// what compilers write.
 func (c *cursor) eatPrefix(text string) bool {
-	if rest := c.text[c.pos:]; len(rest) < len(text) || rest[:len(text)] != text {
+	if !strings.HasPrefix(c.text[c.pos:], text) {
 		return false
 	}
 	c.take(c.pos + len(text) - 1)
@@ -306,6 +309,10 @@ func (p *parser) nameAt(i int) (name ir.LocalName, end int) {
 func (p *parser) name(sigil byte) ir.LocalName {
 	if p.peek() != sigil {
 		p.expected("a name that begins with '" + string(rune(sigil)) + "'")
+	}
+	if n, end := p.digits(p.pos + 1); end > p.pos+1 && n <= maxNumber {
+		p.take(end)
+		return ir.LocalName{Number: uint32(n)}
 	}
 	name, end := p.nameAt(p.pos + 1)
 	p.take(end)

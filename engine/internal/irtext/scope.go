@@ -59,8 +59,7 @@ func (p *parser) value(t ir.Type) ir.Value {
 	if p.peek() != '%' {
 		return p.constant(t)
 	}
-	name, end := p.nameAt(start + 1)
-	p.take(end)
+	name := p.name('%')
 	l := p.lookup(name)
 	switch {
 	case l.isBlock || t == ir.Label || t == ir.MetadataType:

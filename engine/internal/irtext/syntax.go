@@ -157,16 +157,6 @@ var flagWords = [...]struct {
 	{"tail", ir.Tail}, {"musttail", ir.MustTail}, {"notail", ir.NoTail},
 }
 
-// flagNamed returns the flags that word stands for, or none.
-func flagNamed(word string) ir.Flags {
-	for i := range flagWords {
-		if f := &flagWords[i]; len(f.word) == len(word) && f.word[2] == word[2] && f.word == word {
-			return f.flags
-		}
-	}
-	return 0
-}
-
 // flagsAfter returns the flags that may follow the name of an instruction.
 func flagsAfter(op ir.Op) ir.Flags {
 	switch op {
