@@ -1,0 +1,97 @@
+package scev
+
+import (
+	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+)
+
+// addBound looks for an iteration by which a test without a count must have failed.
+func (a *Analysis) addBound(result *limit, t test) {
+	x, l := a.X, t.loop
+	if x.IsAffine(t.right, l) {
+		t = t.swapped()
+	}
+	if !x.IsAffine(t.left, l) || t.pred.IsEquality() || x.DefinedBefore(t.right, l) {
+		return
+	}
+	// Passing the test implies passing it against the farthest value that the other side can have.
+	reach := a.rangeAt(t.right, atEnd(t.block)).View(t.pred.IsSigned())
+	farthest := reach.Lo
+	if t.pred.IsLess() {
+		farthest = reach.Hi
+	}
+	t.right, t.values[1] = x.Const(farthest, x.Bits(t.left)), 0
+	if weaker := a.solveOrdered(t); weaker.sure() {
+		result.bound, result.boundRule = x.Const(a.largest(weaker.count, a.entry(l)), x.Bits(t.left)), rangeOfBound
+	}
+}
+
+// boundPhis publishes ranges for the phis that have no closed form.
+func (a *Analysis) boundPhis(l flow.Loop) {
+	for i := range a.loops[l].phis {
+		phi := &a.loops[l].phis[i]
+		if phi.solved != expr.None || phi.following == expr.None {
+			continue
+		}
+		r := a.rangeAt(phi.first, a.entry(l))
+		for _, latch := range a.G.Latches(l) {
+			r = r.Join(a.rangeAt(phi.following, onEdge(latch, a.G.Header(l))))
+		}
+		a.opaque(phi.value, r, 0)
+	}
+}
+
+// objectBounds bounds a loop by the size of the objects that it walks through. An access must lie inside the object that
+// its pointer is based on, and one that dominates the latches runs in every iteration that goes round.
+func (a *Analysis) objectBounds(l flow.Loop) (limits []limit) {
+	x, f := a.X, a.F
+	for b := range a.G.OwnBlocks(l) {
+		for v := f.First(b); v != 0 && a.G.Dominates(b, a.loops[l].tail); v = f.Next(v) {
+			pointer, accessed := f.Access(v)
+			if pointer == 0 || f.Flags(v).Has(ir.Volatile) {
+				continue
+			}
+			address := a.seenFrom(pointer, b)
+			size, sized := a.objectSize(x.Value(x.Base(address)))
+			if !sized || !x.IsAffine(address, l) {
+				continue
+			}
+			step, constant := x.Constant(x.Step(address))
+			room := size.Sub(apint.FromUint64(f.Module.Layout.StoreSize(accessed).Bytes))
+			if !constant || room.Sign() < 0 || !room.Add(step.Abs()).Fits(x.Bits(address), true) {
+				continue
+			}
+			first := a.rangeAt(x.Offset(x.Start(address)), a.entry(l)).S
+			if step.Sign() > 0 {
+				room = room.Sub(apint.Max(first.Lo, apint.Int{}))
+			} else {
+				room = apint.Min(room, first.Hi)
+			}
+			most := apint.Max(room.Div(step.Abs()), apint.Int{})
+			if a.G.Position(v) > a.loops[l].certain {
+				most = most.Plus(1) // the last iteration may leave before the access
+			}
+			limits = append(limits, limit{test: comparison{left: address}, bound: x.Const(most, x.Bits(address)), rule: objectSize})
+		}
+	}
+	return limits
+}
+
+// objectSize returns the size of a global whose definition is final, or of a fixed stack slot.
+func (a *Analysis) objectSize(v ir.Value) (apint.Int, bool) {
+	f := a.F
+	if global := f.GlobalOf(v); global != nil {
+		size, ok := f.Module.SizeOf(global)
+		return apint.FromUint64(size), ok
+	}
+	if f.Op(v) != ir.OpAlloca {
+		return apint.Int{}, false
+	}
+	size, count, constant := f.Module.Layout.AllocSize(f.SourceType(v)), apint.New(1), true
+	if len(f.Args(v)) > 0 {
+		count, constant = f.Int(f.Arg(v, 0))
+	}
+	return apint.FromUint64(size.Bytes).Mul(count), constant && !size.Scalable && count.Sign() > 0
+}
