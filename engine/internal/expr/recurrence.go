@@ -91,12 +91,7 @@ func (x *Arena) recurrenceAt(rec, k Expr) Expr {
 // binomial returns C(k, n) modulo 2^bits. With n! = 2^twos * odd, the product k(k-1)... is kept twos bits wider so
 // that shifting loses nothing, and dividing by odd is multiplying by its inverse.
 func (x *Arena) binomial(k Expr, n, bits int) Expr {
-	twos, odd := 0, apint.New(1)
-	for i := 2; i <= n; i++ {
-		factor := apint.New(int64(i))
-		zeros := factor.TrailingZeros(64)
-		twos, odd = twos+zeros, odd.Mul(factor.Shr(zeros)).Unsigned(bits)
-	}
+	twos, odd := SplitFactorial(n, bits)
 	k = x.Resize(k, bits+twos, false)
 	if n == 1 {
 		return k
@@ -106,4 +101,15 @@ func (x *Arena) binomial(k Expr, n, bits int) Expr {
 		product = x.Mul(product, x.Plus(k, int64(-i)))
 	}
 	return x.Scale(x.Trunc(x.UDiv(product, x.Const(apint.Pow2(twos), bits+twos)), bits), odd.Inverse(bits))
+}
+
+// SplitFactorial returns n! as 2^twos * odd, with odd reduced to a width.
+func SplitFactorial(n, bits int) (twos int, odd apint.Int) {
+	odd = apint.New(1)
+	for i := 2; i <= n; i++ {
+		factor := apint.New(int64(i))
+		zeros := factor.TrailingZeros(64)
+		twos, odd = twos+zeros, odd.Mul(factor.Shr(zeros)).Unsigned(bits)
+	}
+	return twos, odd
 }

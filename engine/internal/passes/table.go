@@ -8,7 +8,10 @@
 // give when each runs on the printed output of the one before.
 package passes
 
-import "scevscript/engine/internal/pass"
+import (
+	"scevscript/engine/internal/expand"
+	"scevscript/engine/internal/pass"
+)
 
 // An Entry is a built-in pass with its default options.
 type Entry struct {
@@ -24,6 +27,7 @@ func Table() []Entry {
 		{LCSSA(), "pass the values that leave a loop through phis in its exit blocks"},
 		{LoopRotate(), "move a loop's exit test from its top to its bottom, behind a guard"},
 		{LICM(), "hoist pure instructions out of the loops in which they do not vary"},
+		{expand.Pass(expand.PassOptions{}), "rebuild recurrences with the expander, in a chosen mode and under a hoisting policy"},
 		{DCE(), "delete the instructions that nothing needs, cycles of phis included"},
 	}
 }

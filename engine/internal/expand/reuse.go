@@ -1,0 +1,226 @@
+package expand
+
+import (
+	"slices"
+	"sort"
+
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+)
+
+// An index finds the analysed instructions by their expressions.
+type index struct {
+	first  []int32    // by expression: where its instructions begin in values; they end where the next one's begin
+	values []ir.Value // in program order within each expression
+	loops  []loopIndex
+}
+
+type loopIndex struct {
+	variables     []loopVariable // the first maxPhis
+	counterWidths []int          // of the phis that count 0, 1, 2, ...
+	widest        int            // of its recurrences, up to 64 bits
+}
+
+// A loopVariable is a header phi that is an affine recurrence.
+type loopVariable struct {
+	value ir.Value
+	rec   expr.Expr
+	made  bool // by a commit, so it is known to add no poison
+}
+
+func (x *Expander) indexed() *index {
+	if x.index != nil {
+		return x.index
+	}
+	type pair struct {
+		v ir.Value
+		e expr.Expr
+	}
+	pairs := make([]pair, 0, x.f.NumValues()/2)
+	in := &index{loops: make([]loopIndex, x.g.NumLoops()+1)}
+	for _, b := range x.g.Order() {
+		for v := x.f.First(b); v != 0; v = x.f.Next(v) {
+			if t := x.f.Type(v); !t.IsInt() && !t.IsPointer() || x.g.Position(v) == 0 {
+				continue
+			}
+			if e := x.a.Of(v); len(x.x.Args(e)) > 0 || x.x.Kind(e) == expr.VScale {
+				pairs = append(pairs, pair{v, e})
+				x.indexRecurrence(in, v, e)
+			}
+		}
+	}
+	in.first, in.values = make([]int32, x.x.Len()+1), make([]ir.Value, len(pairs))
+	for _, p := range pairs {
+		in.first[p.e]++
+	}
+	for e := 1; e < len(in.first); e++ {
+		in.first[e] += in.first[e-1]
+	}
+	for _, p := range slices.Backward(pairs) {
+		in.first[p.e]--
+		in.values[in.first[p.e]] = p.v
+	}
+	x.index = in
+	return in
+}
+
+func (x *Expander) indexRecurrence(in *index, v ir.Value, e expr.Expr) {
+	const widestCounter = 64
+	l := x.x.Loop(e)
+	if l == flow.NoLoop {
+		return
+	}
+	loop, bits := &in.loops[l], x.x.Bits(e)
+	if bits <= widestCounter {
+		loop.widest = max(loop.widest, bits)
+	}
+	if x.f.Op(v) != ir.OpPhi || x.f.BlockOf(v) != x.g.Header(l) || !x.x.IsAffine(e, l) {
+		return
+	}
+	loop.addVariable(loopVariable{value: v, rec: e})
+	if x.x.Is(x.x.Start(e), 0) && x.x.Is(x.x.Step(e), 1) && !slices.Contains(loop.counterWidths, bits) {
+		loop.counterWidths = append(loop.counterWidths, bits)
+	}
+}
+
+func (loop *loopIndex) addVariable(v loopVariable) {
+	if len(loop.variables) < maxPhis {
+		loop.variables = append(loop.variables, v)
+	}
+}
+
+func (in *index) valuesOf(e expr.Expr) []ir.Value {
+	if int(e)+1 >= len(in.first) {
+		return nil
+	}
+	return in.values[in.first[e]:in.first[e+1]]
+}
+
+// equalValues lists, latest first, the values that are known to equal an expression and to add no poison.
+type equalValues struct {
+	latest  []int32 // by expression: an index into entries, plus one
+	entries []equalValue
+}
+
+type equalValue struct {
+	fact
+	flags   ir.Flags // those that it was made with
+	earlier int32
+}
+
+// Offer lets later requests use v for e. The caller vouches that v equals e, and is poison only if e is.
+func (x *Expander) Offer(e expr.Expr, v ir.Value) { x.recordEqual(e, fact{operand: existing(v)}) }
+
+// Forget keeps v from being reused.
+func (x *Expander) Forget(v ir.Value) { x.history.mark(v, forgotten) }
+
+func (x *Expander) recordEqual(e expr.Expr, f fact) {
+	q := &x.equals
+	q.latest = grown(q.latest, int(e)+1)
+	q.entries = append(q.entries, equalValue{f, x.f.Flags(ir.Value(f.operand)), q.latest[e]})
+	q.latest[e] = int32(len(q.entries))
+}
+
+func (p *planner) mayReuse(e expr.Expr) bool {
+	return !p.Request.Fresh && (len(p.frozen) == 0 || !p.holdsFrozen(e))
+}
+
+// reuse returns an existing value that equals e at a position and is poison only if e is, or none.
+func (p *planner) reuse(e expr.Expr, at Position) ir.Value {
+	if !p.mayReuse(e) {
+		return 0
+	}
+	if v := p.reuseMade(e, at); v != 0 {
+		return v
+	}
+	candidates := p.indexed().valuesOf(e)
+	if len(candidates) > maxCandidates { // keep the first, which may dominate all, and those just before the use
+		limit := p.g.Position(p.analysed(at))
+		end := sort.Search(len(candidates), func(i int) bool { return p.g.Position(candidates[i]) >= limit })
+		candidates = append(candidates[:1:1], candidates[max(1, end-maxCandidates):max(1, end)]...)
+	}
+	for _, v := range candidates {
+		if p.usable(v, e, at) && !p.pinsUsers(v, e) && p.exact(v, e, at) {
+			return v
+		}
+	}
+	return 0
+}
+
+func (p *planner) reuseMade(e expr.Expr, at Position) ir.Value {
+	if int(e) >= len(p.equals.latest) {
+		return 0
+	}
+	for i, n := p.equals.latest[e], 0; i != 0 && n < maxCandidates; n++ {
+		entry := &p.equals.entries[i-1]
+		v := ir.Value(entry.operand)
+		if p.usable(v, e, at) && entry.flags.Has(p.f.Flags(v)) && !p.f.Erased(entry.guard.Before) && p.holds(entry.fact, at) {
+			p.local = p.local || entry.guard.Block != 0
+			return v
+		}
+		i = entry.earlier
+	}
+	return 0
+}
+
+// usable reports whether v exists at a position and is wanted. A value from a loop that the position has left is
+// wanted only for that loop's recurrences: otherwise it would keep the loop's work alive for nothing.
+func (p *planner) usable(v ir.Value, e expr.Expr, at Position) bool {
+	if p.f.Erased(v) || p.history.has(v, forgotten) || !p.g.Available(p.f, v, at.Position) {
+		return false
+	}
+	if l := p.g.LoopOf(p.f.BlockOf(v)); !p.g.Contains(l, at.Loop) && p.x.Innermost(e) != l {
+		return false
+	}
+	return p.Avoid == nil || p.g.Position(v) == 0 || !p.Avoid(v)
+}
+
+// pinsUsers reports whether v is invariant in its loop, and would hold there the steps that use it. A new copy can
+// leave the loop with them, unless it divides.
+func (p *planner) pinsUsers(v ir.Value, e expr.Expr) bool {
+	l := p.g.LoopOfValue(v)
+	return e != p.Request.Expr && l != flow.NoLoop && p.x.DefinedBefore(e, l) && p.x.Size(e) <= maxWalk &&
+		!p.x.Any(e, func(part expr.Expr) bool {
+			return p.x.Kind(part) == expr.UDiv && p.x.Kind(p.x.Arg(part, 1)) != expr.Constant
+		})
+}
+
+// history records what has happened to instructions since the analysis.
+type history struct {
+	start, seen ir.Checkpoint
+	marks       []mark // by value
+}
+
+type mark uint8
+
+const (
+	// changed: it has other operands or fewer flags. Where it used to be poison it need not equal its expression.
+	changed mark = 1 << iota
+	// stripped: a commit took its flags, and nothing else has changed.
+	stripped
+	forgotten
+)
+
+func (h *history) has(v ir.Value, m mark) bool { return int(v) < len(h.marks) && h.marks[v]&m != 0 }
+
+func (h *history) mark(v ir.Value, m mark) {
+	h.marks = grown(h.marks, int(v)+1)
+	h.marks[v] |= m
+}
+
+// catchUp reads the journal for the edits made since the last request.
+func (x *Expander) catchUp() {
+	h := &x.history
+	if now := x.f.Checkpoint(); now != h.seen {
+		visit := func(v ir.Value) {
+			if x.g.Position(v) != 0 {
+				h.mark(v, changed)
+			}
+		}
+		if !x.f.VisitChanges(h.seen, visit) {
+			x.f.VisitChanges(h.start, visit)
+		}
+		h.seen = now
+	}
+}

@@ -1,0 +1,4 @@
+"""Leave every step at its use."""
+
+def hoist(step, positions):
+    return positions[-1]
