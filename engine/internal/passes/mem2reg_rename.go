@@ -157,8 +157,21 @@ func (p *promotion) value(d definition, t ir.Type) ir.Value {
 // describe tells a debugger that the variable has the value v from an instruction on.
 func (p *promotion) describe(variable *variable, v, before ir.Value) {
 	for _, declare := range variable.declares {
-		p.f.AddDebug(before, p.f.AsValueRecord(declare, v))
+		held := v
+		if !describesWholeSlot(p.f.Module.Node(declare.Expr)) {
+			held = p.f.Poison(p.f.Type(v))
+		}
+		p.f.AddDebug(before, p.f.AsValue(declare, held))
 	}
+}
+
+// describesWholeSlot reports whether an expression on an alloca's address means
+// the same on its contents, which one that adds an offset does not.
+func describesWholeSlot(expr ir.Node) bool {
+	for op := range expr.Operands() {
+		return op == "DW_OP_LLVM_fragment" || op == "DW_OP_deref"
+	}
+	return true
 }
 
 func (p *promotion) removeAccesses() {

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"slices"
 
 	"scevscript/engine/internal/flow"
@@ -113,8 +114,13 @@ func (r *rotation) run() (unused []ir.Value) {
 			f.AddIncoming(phi, r.first.Value(f.Incoming(phi, r.header)), r.preheader)
 		}
 	}
+	rejoined := loopform.Copy{Values: map[ir.Value]ir.Value{}}
 	for v := range f.Instrs(r.header) {
-		unused = append(unused, v, r.first.Value(v), r.rejoin(v))
+		rejoined.Values[v] = r.rejoin(v)
+		unused = append(unused, v, r.first.Value(v), rejoined.Values[v])
+	}
+	if f.HasDebugRecords() {
+		r.restateRecords(rejoined)
 	}
 	r.mergeIntoLatch()
 	if cond, ifTrue, _ := f.CondBr(f.Last(r.preheader)); cond == f.ConstBool(ifTrue == r.body) {
@@ -155,7 +161,7 @@ func foldComparison(f *ir.Func, v ir.Value) ir.Value {
 }
 
 // rejoin gives the rest of the loop a phi of the header's value v and its first
-// copy, and returns that phi, or none if nothing there uses v.
+// copy. It returns that phi, or poison if nothing there uses v.
 func (r *rotation) rejoin(v ir.Value) (phi ir.Value) {
 	f := r.f
 	for _, use := range f.AppendUses(nil, v) {
@@ -179,7 +185,18 @@ func (r *rotation) rejoin(v ir.Value) (phi ir.Value) {
 			loopform.ReplaceInRecord(f, record, v, f.Poison(f.Type(v)))
 		}
 	}
-	return phi
+	return cmp.Or(phi, f.Poison(f.Type(v)))
+}
+
+// restateRecords begins the body with what both copies of the header told a
+// debugger. The anchor gets those records in front of the body's own.
+func (r *rotation) restateRecords(rejoined loopform.Copy) {
+	f := r.f
+	anchor := f.Insert(f.Before(f.FirstNonPhi(r.body)), ir.Instr{Op: ir.OpUnreachable, Type: ir.Void})
+	for v := range f.Instrs(r.header) {
+		rejoined.CopyRecords(f, v, anchor)
+	}
+	f.Erase(anchor)
 }
 
 // mergeIntoLatch removes the header, which only the latch now reaches.
