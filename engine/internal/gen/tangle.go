@@ -24,7 +24,8 @@ func Tangle(seed uint64) string {
 		}
 		t.terminate(b)
 	}
-	t.line("b%d:\n  ret i8 %s", t.blocks, t.define("xor i8 %s, %s", t.load(), t.load()))
+	t.line("b%d:", t.blocks)
+	t.line("  ret i8 %s", t.define("xor i8 %s, %s", t.load(), t.load()))
 	t.line("pad:\n  %%caught = landingpad { ptr, i32 } cleanup\n  resume { ptr, i32 } %%caught\n}")
 	t.line("declare i32 @personality(...)\ndefine i8 @next(i8 %%x) {\n  %%y = add i8 %%x, 1\n  ret i8 %%y\n}")
 	return t.text.String()
