@@ -13,6 +13,10 @@ func newRegistry(h *Host) *registry {
 		declareBlock,
 		declareValue,
 		declareLoop,
+		declareCounts,
+		declareExpr,
+		declareSCEV,
+		declareAssumptions,
 		declareEdits,
 
 		// Expansion.

@@ -22,6 +22,9 @@ type function struct {
 	flow      *flow.Graph
 	flowBuilt stamp
 	flowHolds stamp // a later state that still has the same blocks and edges
+
+	analysed    *snapshot
+	assumptions []Expr // not empty in a view made by Function.Assuming
 }
 
 // A stamp identifies one state of a body. A rollback to that state makes the stamp current again.
@@ -53,11 +56,12 @@ func (fn *function) load() (err error) {
 	if err := fn.ir.Load(); err != nil {
 		return err
 	}
-	if err := fn.check(); err != nil {
-		return err
+	g := flow.Analyze(fn.ir)
+	if err = fn.check(g); err == nil && fn.module.promote {
+		err = fn.promote(g)
 	}
-	fn.loaded = true
-	return nil
+	fn.loaded = err == nil
+	return err
 }
 
 // verify checks the body as it now stands, unless that has been done.
@@ -65,11 +69,10 @@ func (fn *function) verify() error {
 	if _, err := fn.body(); err != nil || fn.verified == fn.now() {
 		return err
 	}
-	return fn.check()
+	return fn.check(flow.Analyze(fn.ir))
 }
 
-func (fn *function) check() error {
-	g := flow.Analyze(fn.ir)
+func (fn *function) check(g *flow.Graph) error {
 	if err := verify.Func(fn.ir, g); err != nil {
 		return err
 	}
@@ -108,15 +111,20 @@ func (fn *function) shape() *flow.Graph {
 	return fn.flow
 }
 
-// edit runs change, and undoes it if it fails or panics.
-func (fn *function) edit(change func(f *ir.Func) error) (err error) {
-	f, err := fn.body()
-	if err != nil {
+// edit is transact for a change that the user asks for, which may be refused.
+func (fn *function) edit(change func(f *ir.Func) error) error {
+	if _, err := fn.body(); err != nil {
 		return err
 	}
 	if err := fn.checkWritable(); err != nil {
 		return err
 	}
+	return fn.transact(change)
+}
+
+// transact runs change, and undoes it if it fails or panics.
+func (fn *function) transact(change func(f *ir.Func) error) (err error) {
+	f := fn.ir
 	before := f.Checkpoint()
 	defer func() {
 		if err != nil && f.Checkpoint() != before {
@@ -128,6 +136,9 @@ func (fn *function) edit(change func(f *ir.Func) error) (err error) {
 }
 
 func (fn *function) checkWritable() error {
+	if len(fn.assumptions) > 0 {
+		return errors.New("a function cannot be edited through a view with assumptions")
+	}
 	return fn.module.checkWritable()
 }
 

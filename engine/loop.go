@@ -156,9 +156,21 @@ func (l Loop) Location() Location {
 		return Location{}
 	}
 	for v := range f.Instrs(l.header) {
-		if at := f.Location(v); at.Line != 0 {
+		if at := f.Module.LocationOf(outermostCall(f.Module, f.Metadata(v, "dbg"))); at.Line != 0 {
 			return Location(at)
 		}
 	}
 	return Location{}
+}
+
+// outermostCall follows a location out of inlined code, such as that of Rust's iterators.
+func outermostCall(m *ir.Module, location ir.Metadata) ir.Metadata {
+	for range maxInlineDepth {
+		caller := m.Node(location).Field("inlinedAt")
+		if m.Node(caller).Kind == "" {
+			break
+		}
+		location = caller
+	}
+	return location
 }

@@ -127,7 +127,7 @@ func (m *Module) Analyze() error {
 		if err := fn.verify(); err != nil || fn.loopFree {
 			return err
 		}
-		_, err := fn.graph()
+		_, err := fn.analysis()
 		return err
 	})
 }

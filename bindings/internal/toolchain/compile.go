@@ -57,7 +57,8 @@ func Compile(path string, extra []string) Command {
 
 func rustFlags(path string, extra []string) []string {
 	flags := strings.Fields("--emit=llvm-ir -o - -Awarnings -Cdebuginfo=2 -Copt-level=1 -Ccodegen-units=1 -Clink-dead-code " +
-		"-Cno-vectorize-loops -Cno-vectorize-slp -Cllvm-args=-disable-loop-idiom-all -Cllvm-args=-replexitval=never")
+		"-Cno-vectorize-loops -Cno-vectorize-slp -Cllvm-args=-disable-loop-idiom-all -Cllvm-args=-replexitval=never " +
+		"-Cllvm-args=-unroll-runtime=false -Cllvm-args=-unroll-threshold=0 -Cllvm-args=-unroll-allow-partial=false")
 	crate := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return r

@@ -1,0 +1,184 @@
+package engine
+
+import (
+	"fmt"
+
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/scev"
+)
+
+// A snapshot is the analysis of one state of a function.
+type snapshot struct {
+	*scev.Analysis
+	fn *function
+	of stamp
+}
+
+// analysis returns the analysis of the body as it now stands, having verified that.
+func (fn *function) analysis() (*snapshot, error) {
+	if _, err := fn.body(); err != nil {
+		return nil, err
+	}
+	if fn.analysed != nil && fn.analysed.of == fn.now() {
+		return fn.analysed, nil
+	}
+	g, err := fn.graph()
+	if err != nil {
+		return nil, err
+	}
+	var options scev.Options
+	var lost error
+	if len(fn.assumptions) > 0 {
+		options.Assume = func(x *expr.Arena) (conditions []expr.Expr) {
+			conditions, lost = importAll(x, fn.assumptions)
+			return conditions
+		}
+	}
+	a, err := scev.Analyze(fn.module.ctx, fn.ir, g, options)
+	if err != nil {
+		return nil, err
+	} else if lost != nil {
+		return nil, lost
+	}
+	fn.analysed = &snapshot{a, fn, fn.now()}
+	return fn.analysed, nil
+}
+
+func (s *snapshot) expr(id expr.Expr) Expr {
+	if id == expr.None {
+		return Expr{}
+	}
+	return Expr{s, id}
+}
+
+// intern returns e in s's arena. It may come from an earlier analysis of the same function.
+func (s *snapshot) intern(e Expr) (expr.Expr, error) {
+	switch {
+	case e.IsZero():
+		return expr.None, errZero("expression")
+	case e.s.X.Depth(e.id) > maxExprDepth:
+		return expr.None, fmt.Errorf("the expression is nested deeper than the limit of %d", maxExprDepth)
+	case e.s == s:
+		return e.id, nil
+	}
+	if c, ok := e.s.X.Constant(e.id); ok { // a constant belongs to no function in particular
+		return s.X.Const(c, e.Bits()), nil
+	}
+	if err := s.fn.owns(e.s.fn, e); err != nil {
+		return expr.None, err
+	}
+	return e.importInto(s.X)
+}
+
+func (e Expr) importInto(x *expr.Arena) (expr.Expr, error) {
+	if id := x.Import(e.s.X, e.id); id != expr.None {
+		return id, nil
+	}
+	if err := e.Err(); err != nil {
+		return expr.None, err
+	}
+	return expr.None, fmt.Errorf("the expression %w: an edit has moved one of its values into its loop", ErrErased)
+}
+
+func importAll(x *expr.Arena, es []Expr) (ids []expr.Expr, err error) {
+	ids = make([]expr.Expr, len(es))
+	for i, e := range es {
+		if ids[i], err = e.importInto(x); err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
+}
+
+// loopOf returns l in s's graph.
+func (s *snapshot) loopOf(l Loop) (flow.Loop, error) {
+	if err := l.Err(); err != nil {
+		return flow.NoLoop, err
+	}
+	if err := s.fn.owns(l.fn, l); err != nil {
+		return flow.NoLoop, err
+	}
+	if !s.G.IsHeader(l.header) {
+		return flow.NoLoop, fmt.Errorf("the loop %s is newer than the analysis", l)
+	}
+	return s.G.LoopOf(l.header), nil
+}
+
+// askLoop puts a question about l to the current analysis.
+func askLoop[T any](l Loop, question func(*snapshot, flow.Loop) T) (answer T, err error) {
+	defer guard(&err)
+	if err := l.Err(); err != nil {
+		return answer, err
+	}
+	s, err := l.fn.analysis()
+	if err != nil {
+		return answer, err
+	}
+	return question(s, s.G.LoopOf(l.header)), nil
+}
+
+// askValue puts a question about v to the current analysis.
+func askValue[T any](v Value, question func(*snapshot) (T, error)) (answer T, err error) {
+	defer guard(&err)
+	if err := v.Err(); err != nil {
+		return answer, err
+	}
+	s, err := v.fn.analysis()
+	if err != nil {
+		return answer, err
+	}
+	return question(s)
+}
+
+// askExprs puts a question about expressions of one function to its current analysis.
+func askExprs[T any](es []Expr, question func(*snapshot, []expr.Expr) (T, error)) (answer T, err error) {
+	defer guard(&err)
+	s, err := homeOf(es).analysis()
+	if err != nil {
+		return answer, err
+	}
+	ids := make([]expr.Expr, len(es))
+	for i, e := range es {
+		if ids[i], err = s.intern(e); err != nil {
+			return answer, err
+		}
+	}
+	return question(s, ids)
+}
+
+// homeOf chooses the function in which to combine expressions: that of one with assumptions, or
+// else of one that is not constant, or else of the first.
+func homeOf(es []Expr) (home *function) {
+	best := 0
+	for _, e := range es {
+		if e.IsZero() {
+			continue
+		}
+		rank := 1
+		if e.s.X.Kind(e.id) != expr.Constant {
+			rank = 2 + len(e.s.fn.assumptions)
+		}
+		if rank > best {
+			home, best = e.s.fn, rank
+		}
+	}
+	return home
+}
+
+// askExpr is askExprs for one expression.
+func askExpr[T any](e Expr, question func(*snapshot, expr.Expr) (T, error)) (answer T, err error) {
+	defer guard(&err)
+	if e.IsZero() {
+		return answer, errZero("expression")
+	}
+	s, err := e.s.fn.analysis()
+	if err != nil {
+		return answer, err
+	}
+	id, err := s.intern(e)
+	if err != nil {
+		return answer, err
+	}
+	return question(s, id)
+}
