@@ -85,8 +85,8 @@ func (m *Machine) load(p Value, t ir.Type, align uint64) Value {
 func (m *Machine) store(p, v Value, t ir.Type, align uint64) {
 	size := m.module.Layout.StoreSize(t).Bytes
 	o, at := m.locate(p, size, align)
-	var room [16]byte
-	encoded := contents{data: append(room[:0], make([]byte, size)...)}
+	m.staged = append(m.staged[:0], make([]byte, size)...)
+	encoded := contents{data: m.staged}
 	if v.hasPoison() {
 		encoded.poison = make([]bool, size)
 	}
@@ -166,7 +166,10 @@ func (m *Machine) decode(c *contents, at int, t ir.Type) Value {
 			position = size - 1 - i
 		}
 		if word = word<<8 | uint64(c.data[at+position]); i%8 == 0 {
-			n, word = n.Shl(64).Or(apint.FromUint64(word)), 0
+			if !n.IsZero() {
+				n = n.Shl(64)
+			}
+			n, word = n.Or(apint.FromUint64(word)), 0
 		}
 	}
 	return integer(n, bits)

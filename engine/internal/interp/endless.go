@@ -28,7 +28,10 @@ func (m *Machine) lookForRepeat(fr *Frame, b ir.Block) {
 	r.loop = g.CommonLoop(r.loop, g.LoopOf(b))
 	if b == r.block && m.changes == r.changes && fr.matchesSnapshot() {
 		m.undefinedIf(fr.Func.Attrs().Has(ir.WillReturn), "a willreturn function never returns")
-		m.undefinedIf(m.progress == r.progress && fr.code.mustProgress(r.loop), "a mustprogress loop never ends")
+		m.undefinedIf(m.progress == r.progress && MustProgress(fr.Func, g, r.loop), "a mustprogress loop never ends")
+		if r.loop != flow.NoLoop && !g.Irreducible(r.loop) {
+			m.result.Repeats = g.Header(r.loop)
+		}
 		m.halt(Endless, "it repeats itself for ever")
 	}
 	if r.jumps++; r.jumps >= firstSnapshot && r.jumps&(r.jumps-1) == 0 {
@@ -46,14 +49,14 @@ func (fr *Frame) matchesSnapshot() bool {
 	return slices.EqualFunc(fr.registers, fr.repeats.registers, Value.equal)
 }
 
-// mustProgress reports whether staying in l for ever, unobserved, breaks a promise.
-func (code *function) mustProgress(l flow.Loop) bool {
-	for ; l != flow.NoLoop; l = code.graph.Parent(l) {
-		for _, latch := range code.graph.Latches(l) {
-			if _, ok := code.LoopProperty(code.Terminator(latch), "llvm.loop.mustprogress"); ok {
+// MustProgress reports whether staying in l for ever, unobserved, breaks a promise.
+func MustProgress(f *ir.Func, g *flow.Graph, l flow.Loop) bool {
+	for ; l != flow.NoLoop; l = g.Parent(l) {
+		for _, latch := range g.Latches(l) {
+			if _, ok := f.LoopProperty(f.Terminator(latch), "llvm.loop.mustprogress"); ok {
 				return true
 			}
 		}
 	}
-	return code.Attrs().Has(ir.MustProgress)
+	return f.Attrs().Has(ir.MustProgress)
 }

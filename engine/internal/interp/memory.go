@@ -71,6 +71,7 @@ type memory struct {
 	globals   map[*ir.Global]*object
 	written   []*object // those with a name that this run has written
 	allocated uint64
+	staged    []byte // scratch for a store
 }
 
 func (m *Machine) regions() [5]*region {

@@ -42,6 +42,9 @@ type Result struct {
 	Func *ir.Func // nil if the run never began
 	At   ir.Value
 
+	// Repeats is the header of the loop in Func whose backedge an Endless run takes for ever, if that is known.
+	Repeats ir.Block
+
 	calls   []externalCall
 	written map[string]contents
 }
