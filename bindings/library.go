@@ -23,6 +23,7 @@ func newRegistry(h *Host) *registry {
 
 		// Passes.
 		declarePasses,
+		declarePrefetch,
 
 		// Strength reduction and targets.
 		declareTargets,

@@ -28,6 +28,8 @@ func Table() []Entry {
 		{LoopRotate(), "move a loop's exit test from its top to its bottom, behind a guard"},
 		{LICM(), "hoist pure instructions out of the loops in which they do not vary"},
 		{expand.Pass(expand.PassOptions{}), "rebuild recurrences with the expander, in a chosen mode and under a hoisting policy"},
+		{Prefetch(DefaultPrefetchOptions()), "fetch the strided accesses of innermost loops some iterations ahead"},
+		{MarkStrided(), "mark the strided loads of innermost loops, for the Falkor back end"},
 		{DCE(), "delete the instructions that nothing needs, cycles of phis included"},
 	}
 }
