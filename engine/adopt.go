@@ -18,6 +18,8 @@ type ids struct {
 	m *Module
 }
 
+func (c ids) Holds(parsed *ir.Module) bool { return c.m.ir == parsed }
+
 func (c ids) Function(f *ir.Func) Function { return Function{c.m.functionOf(f)} }
 
 func (c ids) Block(f *ir.Func, b ir.Block) Block { return c.m.functionOf(f).block(b) }

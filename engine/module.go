@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"scevscript/engine/internal/ir"
@@ -26,12 +25,16 @@ type Module struct {
 // checked on first use; call [Module.Verify] to check them all.
 //
 // Once ctx is cancelled, all further work on the module fails with its error.
-func Parse(ctx context.Context, name, text string) (_ *Module, err error) {
+func Parse(ctx context.Context, name, text string) (*Module, error) {
+	return readModule(ctx, func() (*ir.Module, error) { return irtext.Parse(name, text) })
+}
+
+func readModule(ctx context.Context, read func() (*ir.Module, error)) (_ *Module, err error) {
 	defer guard(&err)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	parsed, err := irtext.Parse(name, text)
+	parsed, err := read()
 	if err != nil {
 		return nil, err
 	}
@@ -40,11 +43,7 @@ func Parse(ctx context.Context, name, text string) (_ *Module, err error) {
 
 // ReadFile is [Parse] for the contents of a file.
 func ReadFile(ctx context.Context, path string) (*Module, error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(ctx, path, string(text))
+	return readModule(ctx, func() (*ir.Module, error) { return irtext.ReadFile(path) })
 }
 
 func newModule(ctx context.Context, parsed *ir.Module) *Module {

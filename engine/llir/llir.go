@@ -26,6 +26,7 @@ type Module struct {
 
 	link *llirconv.Link
 	ids  interface {
+		Holds(*ir.Module) bool
 		Function(*ir.Func) engine.Function
 		Block(*ir.Func, ir.Block) engine.Block
 		Value(*ir.Func, ir.Value) engine.Value
@@ -51,6 +52,9 @@ func Attach(ctx context.Context, m *ll.Module) (*Module, error) {
 
 // Function returns the engine's handle for a function with a body.
 func (m *Module) Function(f *ll.Func) (engine.Function, error) {
+	if !m.ids.Holds(m.link.Module) {
+		return engine.Function{}, errReplaced
+	}
 	body := m.link.Func(f)
 	if body == nil {
 		return engine.Function{}, errors.New("the function has no body in the attached module")
@@ -60,9 +64,9 @@ func (m *Module) Function(f *ll.Func) (engine.Function, error) {
 
 // Block returns the engine's handle for a block.
 func (m *Module) Block(b *ll.Block) (engine.Block, error) {
-	at, ok := m.link.Find(b)
-	if !ok {
-		return engine.Block{}, errors.New("the block is not in the attached module")
+	at, err := m.find(b)
+	if err != nil {
+		return engine.Block{}, err
 	}
 	handle := m.ids.Block(at.Func, at.Block)
 	return handle, handle.Err()
@@ -83,12 +87,25 @@ func (m *Module) Loop(b *ll.Block) (engine.Loop, error) {
 // Value returns the engine's handle for a parameter, an instruction or a terminator. llir has no one
 // interface for those.
 func (m *Module) Value(object any) (engine.Value, error) {
-	at, ok := m.link.Find(object)
-	if !ok || at.Value == 0 {
-		return engine.Value{}, fmt.Errorf("the %T is not a parameter or an instruction of the attached module", object)
+	at, err := m.find(object)
+	if err != nil {
+		return engine.Value{}, err
 	}
 	handle := m.ids.Value(at.Func, at.Value)
 	return handle, handle.Err()
+}
+
+var errReplaced = errors.New("the engine's module was replaced by a text, and no longer matches the llir module")
+
+func (m *Module) find(object any) (llirconv.Place, error) {
+	if !m.ids.Holds(m.link.Module) {
+		return llirconv.Place{}, errReplaced
+	}
+	at, ok := m.link.Find(object)
+	if !ok {
+		return at, fmt.Errorf("the %T is no block, parameter or instruction of the attached module", object)
+	}
+	return at, nil
 }
 
 // HostValue returns llir's object for a value that can be an operand. An instruction that the engine
@@ -115,6 +132,9 @@ func (m *Module) HostBlock(b engine.Block) (*ll.Block, error) {
 // It fails, and changes nothing, if an edited function is invalid, needs something that llir cannot
 // express, or has been changed through llir in the meantime.
 func (m *Module) WriteBack() error {
+	if !m.ids.Holds(m.link.Module) {
+		return errReplaced
+	}
 	if err := m.Engine.Verify(); err != nil {
 		return err
 	}

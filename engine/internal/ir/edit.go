@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 // Edits check nothing: a function may be invalid between two of them, and the verifier judges the
 // result.
@@ -239,32 +236,4 @@ func (f *Func) EraseBlock(b Block) {
 		f.Erase(f.Last(b))
 	}
 	f.do(editBlock, uint32(b), 0, 0)
-}
-
-// Declared returns the intrinsics that edits of f have added to the module.
-func (f *Func) Declared() []*Global { return f.declared }
-
-// declare returns the function with the given name, adding it if the input lacks it. The function
-// remembers the addition, so that a rollback or a clone prints only what it needs.
-func (f *Func) declare(name string, t Type) *Global {
-	m := f.Module
-	if g := m.symbols.byName[name]; g != nil {
-		return g
-	}
-	m.symbols.mu.Lock()
-	defer m.symbols.mu.Unlock()
-	g := m.symbols.added[name]
-	if g == nil {
-		g = &Global{
-			Name: name, Kind: Function, Type: m.PointerTo(t, m.Layout.ProgramSpace), ValueType: t,
-			Intrinsic: LookupIntrinsic(name),
-		}
-		g.index = m.symbols.all.add(g)
-		m.symbols.added[name] = g
-	}
-	if n := len(f.declared); !slices.Contains(f.declared, g) {
-		f.declared = append(f.declared, g)[:n]
-		f.do(editDeclare, 0, uint32(n+1), 0)
-	}
-	return g
 }

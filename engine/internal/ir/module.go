@@ -37,7 +37,7 @@ type symbols struct {
 	byName map[string]*Global // fixed once the module is read
 
 	mu    sync.Mutex
-	added map[string]*Global // intrinsics that some edit has declared
+	added map[addedKey]*Global // intrinsics that the input does not declare
 }
 
 // OldestVersion is the oldest LLVM whose IR is understood.
@@ -48,7 +48,7 @@ func NewModule(path, text string) *Module {
 	types := &Types{shapes: map[shape]Type{}}
 	return &Module{
 		Path: path, Text: text, Types: types, Layout: defaultLayout(types), Version: OldestVersion,
-		symbols: &symbols{byName: map[string]*Global{}, added: map[string]*Global{}},
+		symbols: &symbols{byName: map[string]*Global{}, added: map[addedKey]*Global{}},
 	}
 }
 

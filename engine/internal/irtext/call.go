@@ -2,6 +2,7 @@ package irtext
 
 import (
 	"slices"
+	"strings"
 
 	"scevscript/engine/internal/ir"
 )
@@ -28,7 +29,7 @@ func (p *parser) call(in *ir.Instr) {
 	} else {
 		resume := p.cursor
 		p.pos = calleeAt
-		p.push(p.callee(t))
+		p.push(p.callee(t, site.Type))
 		p.cursor = resume
 	}
 	if in.Op == ir.OpCall {
@@ -66,7 +67,13 @@ func (p *parser) skipCallee() *ir.Global {
 	return nil
 }
 
-func (p *parser) callee(t ir.Type) ir.Value {
+func (p *parser) callee(t, function ir.Type) ir.Value {
+	if !p.m.TypedPointers && strings.HasPrefix(p.text[p.pos:], "@llvm.") {
+		name, _ := p.nameAt(p.pos + 1)
+		if p.lookupGlobal(name) == nil {
+			return p.f.GlobalValue(p.m.Undeclared(name.Text, function))
+		}
+	}
 	if p.peekWord() == "asm" {
 		return p.f.Const(&ir.Instr{Op: ir.OpInlineAsm, Type: t, Name: p.inlineAsm()})
 	}

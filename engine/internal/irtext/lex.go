@@ -337,7 +337,7 @@ func (p *parser) parenthesised() string {
 			}
 		case '"':
 			end = p.stringEnd(p.pos)
-		case 0:
+		case 0, '/': // the end of the file, or a comment that runs to it
 			p.failAt(open, "this parenthesis is never closed")
 		}
 		p.take(end)

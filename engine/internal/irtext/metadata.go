@@ -148,13 +148,15 @@ func (p *parser) metadataOperand() {
 // field takes one field of a specialised node. Which fields a node may have is not checked, so that
 // debug information of any version gets through.
 func (p *parser) field() {
-	if end := p.runEnd(p.pos, wordByte); p.at(end) == ':' {
+	end := p.runEnd(p.pos, wordByte)
+	name := p.text[p.pos:end]
+	if p.at(end) == ':' {
 		p.take(end + 1)
 	}
 	switch b := p.peek(); {
 	case b == '"':
 		p.take(p.stringEnd(p.pos))
-	case b == '{':
+	case b == '{' && name == "operands":
 		p.descend("metadata is")
 		p.tupleOperands()
 		p.depth--

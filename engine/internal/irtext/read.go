@@ -33,9 +33,6 @@ func ReadFile(path string) (*ir.Module, error) {
 	return read(path, file, int(info.Size()))
 }
 
-// Read parses all that r yields. The path is for messages.
-func Read(path string, r io.Reader) (*ir.Module, error) { return read(path, r, 0) }
-
 // sniffBytes is how much of a file is looked at to tell what it is.
 const sniffBytes = 512
 

@@ -98,6 +98,8 @@ define void @calls(ptr %f, ...) {
   call void inttoptr (i64 64 to ptr)()
   call void null()
   %3 = call i64 @llvm.read_register.i64(metadata !3)
+  %4 = call i8 @llvm.umax(i8 1, i8 2)
+  %5 = call i16 @llvm.umax(i16 1, i16 2)
   musttail call void (ptr, ...) @calls(ptr %f, ...)
   ret void
 }
@@ -178,6 +180,8 @@ attributes #1 = { nounwind }
 !3 = !{!"rsp"}
 !4 = distinct !{!4, !5}
 !5 = !{!"llvm.loop.mustprogress"}
+!6 = !GenericDINode(tag: 3, operands: {!5, null})
+!7 = !DITemplateValueParameter(type: !16, value: { i64, i64 } { i64 1, i64 0 })
 !10 = !{i32 2, !"Debug Info Version", i32 3}
 !11 = distinct !DICompileUnit(language: DW_LANG_C11, file: !12, emissionKind: FullDebug)
 !12 = !DIFile(filename: "a, b.c", directory: "/src")
