@@ -20,6 +20,8 @@ func newRegistry(h *Host) *registry {
 		declareEdits,
 
 		// Expansion.
+		declareExpander,
+		declareMeasurements,
 
 		// Passes.
 		declarePasses,

@@ -24,6 +24,7 @@ type function struct {
 	flowHolds stamp // a later state that still has the same blocks and edges
 
 	analysed    *snapshot
+	plans       *planSeries
 	assumptions []Expr // not empty in a view made by Function.Assuming
 }
 

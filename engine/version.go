@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"fmt"
+
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/loopform"
+)
+
+// Versions are the two copies of a loop that [Loop.Version] leaves.
+type Versions struct {
+	Check    Value // the i1 that chooses between them
+	Guarded  Loop  // runs when the conditions hold, and is analysed knowing that
+	Fallback Loop  // the original, which runs otherwise
+}
+
+// Version copies l, and makes the function run the copy when all the i1 conditions hold on entering the loop. Given
+// the conditions of l's conditional count, that count becomes the copy's exact one.
+func (l Loop) Version(conditions []Expr, options ExpandOptions) (versions Versions, err error) {
+	if err := l.Err(); err != nil {
+		return Versions{}, err
+	}
+	fn := l.fn
+	err = fn.edit(func(f *ir.Func) error {
+		s, id, err := l.prepareToCopy()
+		if err != nil {
+			return err
+		}
+		ids, r, err := s.request(conditions, options)
+		if err != nil {
+			return err
+		}
+		if r.Expr, err = s.conjunction(ids); err != nil {
+			return err
+		}
+		plan, copied := fn.newExpander(s).Version(id, r)
+		switch {
+		case plan.Err != nil:
+			return plan.Err
+		case plan.Why != "":
+			return fmt.Errorf("the conditions cannot be tested before %s: %s", l, s.refusal(plan))
+		}
+		versions = Versions{fn.value(plan.Commit()), Loop{fn, copied.Blocks[l.header]}, l}
+		return nil
+	})
+	return versions, err
+}
+
+// prepareToCopy gives l a preheader, and analyses the result.
+func (l Loop) prepareToCopy() (*snapshot, flow.Loop, error) {
+	fn := l.fn
+	g, err := fn.graph()
+	if err != nil {
+		return nil, flow.NoLoop, err
+	}
+	id := g.LoopOf(l.header)
+	if v := loopform.Obstacle(fn.ir, g, id); v != 0 {
+		return nil, flow.NoLoop, fmt.Errorf("%s cannot be copied, because of `%s`", l, fn.value(v).Text())
+	}
+	if g.Preheader(id) == 0 && loopform.InsertPreheader(fn.ir, g, id) == 0 {
+		return nil, flow.NoLoop, fmt.Errorf("%s cannot be given a preheader", l)
+	}
+	s, err := fn.analysis()
+	if err != nil {
+		return nil, flow.NoLoop, err
+	}
+	return s, s.G.LoopOf(l.header), nil
+}
