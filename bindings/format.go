@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -36,6 +37,15 @@ func declareFormat(r *registry) {
 		"Colours a value on a terminal, and elsewhere leaves its text alone. The styles are `bold`, `dim`, `red`, `green`, "+
 			"`yellow`, `blue`, `magenta` and `cyan`.", formatStyle)
 	r.function("fmt.pad(x, width)", "Pads a value with spaces on the right, or for a negative width, on the left.", formatPad)
+	r.function("fmt.wrap(text, width = 80)", "Breaks each line of a text at spaces, so that it fits the width if it can.", func(c *call) (any, error) {
+		text, width := "", 80
+		err := c.unpack(&text, &width)
+		var wrapped strings.Builder
+		for line := range strings.Lines(text) {
+			wrapped.WriteString(cmp.Or(wrap(line, "", width), "\n"))
+		}
+		return strings.TrimSuffix(wrapped.String(), "\n"), err
+	})
 	r.function("fmt.fixed(x, decimals = 2)", "A number with a fixed count of decimals.", formatFixed)
 	r.function(`fmt.count(n, noun, plural = "")`, "A number with its noun, as in `1 loop` and `2 loops`.", formatCount)
 }

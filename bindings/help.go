@@ -73,7 +73,7 @@ func (r *registry) overview() string {
 
 func (s *scope) describe() string {
 	var b strings.Builder
-	b.WriteString(wrap(s.name+": "+s.doc, "") + "\n")
+	b.WriteString(wrap(s.name+": "+s.doc, "", helpWidth) + "\n")
 	for _, m := range s.members {
 		b.WriteString(helpEntry(m.qualify(m.signature), m.doc))
 	}
@@ -99,14 +99,14 @@ func signatureOf(f *starlark.Function) string {
 	return f.Name() + "(" + strings.Join(params, ", ") + ")"
 }
 
-func helpEntry(heading, doc string) string { return heading + "\n" + wrap(doc, "    ") }
+func helpEntry(heading, doc string) string { return heading + "\n" + wrap(doc, "    ", helpWidth) }
 
 // wrap fills text into indented lines, each ending in a newline.
-func wrap(text, indent string) string {
+func wrap(text, indent string, width int) string {
 	var b strings.Builder
 	line := indent
 	for _, word := range strings.Fields(text) {
-		if line != indent && len(line)+len(word) > helpWidth {
+		if line != indent && len(line)+len(word) > width {
 			b.WriteString(strings.TrimRight(line, " ") + "\n")
 			line = indent
 		}

@@ -25,7 +25,7 @@ func (l *commandLine) usage() string {
 		rows = append(rows, []string{label, o.explanation()})
 	}
 	rows = append(rows, []string{"-h, --help", "show this help"})
-	text := synopsis + " [flags]\n\n" + wrap(l.about, "") + "\n" + layOutTable(rows, "", "  ") + "\n"
+	text := synopsis + " [flags]\n\n" + wrap(l.about, "", helpWidth) + "\n" + layOutTable(rows, "", "  ") + "\n"
 	if l.example != "" {
 		text += "\nexample:\n  " + strings.ReplaceAll(strings.TrimSpace(l.example), "\n", "\n  ") + "\n"
 	}

@@ -13,6 +13,10 @@ type snapshot struct {
 	*scev.Analysis
 	fn *function
 	of stamp
+
+	// The expression printed last, since a loop's count and maximum are often one and the same.
+	printed     expr.Expr
+	printedText string
 }
 
 // analysis returns the analysis of the body as it now stands, having verified that.
@@ -41,7 +45,7 @@ func (fn *function) analysis() (*snapshot, error) {
 	} else if lost != nil {
 		return nil, lost
 	}
-	fn.analysed = &snapshot{a, fn, fn.now()}
+	fn.analysed = &snapshot{Analysis: a, fn: fn, of: fn.now()}
 	return fn.analysed, nil
 }
 

@@ -59,8 +59,8 @@ func ExampleFunction_Assuming() {
 		fmt.Println(len(f.Assumptions()), "assumptions: at most", must(must(f.Loops())[0].ConstantMax()))
 	}
 	// Output:
-	// 0 assumptions: at most 1431655764
-	// 1 assumptions: at most 999
+	// 0 assumptions: at most <nil>
+	// 1 assumptions: at most 749
 }
 
 func ExampleModule_Rollback() {

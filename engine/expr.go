@@ -51,7 +51,12 @@ func (e Expr) String() string {
 	if e.IsZero() {
 		return none
 	}
-	text, err := askExpr(e, func(s *snapshot, id expr.Expr) (string, error) { return s.String(id), nil })
+	text, err := askExpr(e, func(s *snapshot, id expr.Expr) (string, error) {
+		if s.printed != id {
+			s.printed, s.printedText = id, s.String(id)
+		}
+		return s.printedText, nil
+	})
 	if err != nil {
 		return "<" + err.Error() + ">"
 	}

@@ -122,7 +122,9 @@ func (f Function) IrreducibleCycles() ([][]Block, error) {
 	if _, err := f.fn.body(); err != nil {
 		return nil, err
 	}
-	return mapped(f.fn.shape().Cycles(), func(cycle []ir.Block) []Block { return mapped(cycle, f.fn.block) }), nil
+	return mapped(f.fn.shape().Cycles(), func(cycle []ir.Block) []Block {
+		return mapped(slices.SortedFunc(slices.Values(cycle), f.fn.ir.CompareBlocks), f.fn.block)
+	}), nil
 }
 
 // Block returns the block with the given name or number.

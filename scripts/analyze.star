@@ -58,6 +58,18 @@ def values_of(l):
 def named(v):
     return "%s (%s)" % (v, v.source_name) if v.source_name not in (None, v.name) else str(v)
 
+def legend(e):
+    """The names in the source of those values in e that go by another in the IR."""
+    parts, seen, names = [e] if e else [], set(), []
+    while parts:
+        part = parts.pop()
+        if part not in seen:
+            seen.add(part)
+            parts += reversed(part.operands)
+            if part.value and part.value.source_name not in (None, part.value.name):
+                names.append("%s is %s" % (part.value, part.value.source_name))
+    return ", ".join(names)
+
 def count_rows(l):
     """What is known of how often l runs."""
     if l.backedges != None:
@@ -79,8 +91,10 @@ def count_rows(l):
 
 def print_loop(l):
     rows = count_rows(l)
+    if legend(l.max_backedges):
+        rows.append(["where", legend(l.max_backedges)])
     if args.explain or l.backedges == None:
-        rows += [["", fmt.style(line, "dim")] for line in l.explain().splitlines()]
+        rows += [["", fmt.style(line, "dim")] for line in fmt.wrap(l.explain(), 96).splitlines()]
     rows += [["variable", "%s = %s" % (named(v), v.scev)] for v in l.ivs]
     rows += [[v.opcode, "%s, stride %s" % (v.address, "unknown" if v.stride == None else v.stride)] for v in l.accesses]
     if args.values:

@@ -37,6 +37,6 @@ int lower_bound(const int *a, int n, int key) {
 }
 
 void mark(volatile char *flags, unsigned n) {
-  for (unsigned i = 0; i < n; i += 3)
+  for (unsigned i = 0; i < n; i += 4)
     flags[i] = 1;
 }

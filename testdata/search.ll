@@ -187,7 +187,7 @@ for.body:                                         ; preds = %for.body.preheader,
   %idxprom = zext i32 %i.04 to i64, !dbg !140
   %arrayidx = getelementptr inbounds nuw i8, ptr %flags, i64 %idxprom, !dbg !140
   store volatile i8 1, ptr %arrayidx, align 1, !dbg !141, !tbaa !91
-  %add = add i32 %i.04, 3, !dbg !142
+  %add = add i32 %i.04, 4, !dbg !142
     #dbg_value(i32 %add, !132, !DIExpression(), !135)
   %cmp = icmp ult i32 %add, %n, !dbg !143
   br i1 %cmp, label %for.body, label %for.end.loopexit, !dbg !144, !llvm.loop !145
@@ -207,7 +207,7 @@ attributes #1 = { nocallback nofree nosync nounwind willreturn memory(argmem: re
 !llvm.errno.tbaa = !{!8}
 
 !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, isOptimized: true, runtimeVersion: 0, emissionKind: FullDebug, splitDebugInlining: false, nameTableKind: None)
-!1 = !DIFile(filename: "search.c", directory: ".", checksumkind: CSK_MD5, checksum: "9d5a3fd3eac470ef410c9c72631908b4")
+!1 = !DIFile(filename: "search.c", directory: ".", checksumkind: CSK_MD5, checksum: "d2de3f6f652335a662c6c017fd10b05d")
 !2 = !{i32 7, !"Dwarf Version", i32 5}
 !3 = !{i32 2, !"Debug Info Version", i32 3}
 !4 = !{i32 1, !"wchar_size", i32 4}
