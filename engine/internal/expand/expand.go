@@ -156,7 +156,7 @@ func (x *Expander) Counter(rec expr.Expr, incBefore ir.Value, name string) (phi,
 	variable := p.recurrenceOperands(rec, at)
 	variable.name, variable.sharing = name, private
 	current, next := p.phi(variable, at)
-	p.result = next
+	p.result, p.Use = next, at
 	if x.err = p.Plan.Err; p.Commit() == 0 {
 		return 0, 0
 	}

@@ -10,6 +10,7 @@ package passes
 
 import (
 	"scevscript/engine/internal/expand"
+	"scevscript/engine/internal/lsr"
 	"scevscript/engine/internal/pass"
 )
 
@@ -30,6 +31,7 @@ func Table() []Entry {
 		{expand.Pass(expand.PassOptions{}), "rebuild recurrences with the expander, in a chosen mode and under a hoisting policy"},
 		{Prefetch(DefaultPrefetchOptions()), "fetch the strided accesses of innermost loops some iterations ahead"},
 		{MarkStrided(), "mark the strided loads of innermost loops, for the Falkor back end"},
+		{lsr.Pass(lsr.Options{}), "choose induction variables and addresses for the target"},
 		{DCE(), "delete the instructions that nothing needs, cycles of phis included"},
 	}
 }
