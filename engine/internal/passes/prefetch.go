@@ -130,15 +130,41 @@ func measureLoop(f *ir.Func, g *flow.Graph, l flow.Loop) (size int, prefetches b
 func (p *prefetcher) choose(l flow.Loop, access stridedAccess, size int) (int, refusal) {
 	ahead := max(1, p.Distance/size)
 	stride, known := p.a.X.Constant(p.a.X.Step(access.address))
-	switch count := p.a.Count(l); {
+	switch {
 	case ahead > p.MaxAhead:
 		return 0, refusal{"too-far-ahead", "the distance takes more iterations than are allowed"}
-	case count.Bounded && count.ConstantMax.Cmp(apint.New(int64(ahead))) < 0:
+	case p.endsWithin(l, apint.New(int64(ahead))) && !p.walksOn(l, access, ahead):
 		return 0, refusal{"too-few-iterations", "it ends before it would use what was fetched"}
 	case p.MinStride > 1 && (!known || stride.Abs().Cmp(apint.New(int64(p.MinStride))) < 0):
 		return 0, refusal{"stride-too-small", "no stride is known to reach the minimum"}
 	}
 	return ahead, refusal{}
+}
+
+// endsWithin reports whether l is known to take fewer than n backedges.
+func (p *prefetcher) endsWithin(l flow.Loop, n apint.Int) bool {
+	count := p.a.Count(l)
+	return count.Bounded && count.ConstantMax.Cmp(n) < 0
+}
+
+// walksOn reports whether the loop around the short loop l carries an access's
+// walk on without skipping a line, as over the rows of a matrix, and far enough
+// to use what is fetched beyond l's end.
+func (p *prefetcher) walksOn(l flow.Loop, access stridedAccess, ahead int) bool {
+	x, outer := p.a.X, p.a.G.Parent(l)
+	start := x.Start(access.address)
+	if outer == flow.NoLoop || !x.IsAffine(start, outer) {
+		return false
+	}
+	stride, known := x.Constant(x.Step(access.address))
+	rowStride, rowKnown := x.Constant(x.Step(start))
+	if !known || !rowKnown || stride.Sign()*rowStride.Sign() <= 0 {
+		return false
+	}
+	stride, rowStride = stride.Abs(), rowStride.Abs()
+	gap := rowStride.Sub(stride.Mul(p.a.Count(l).ConstantMax))
+	rows := stride.Mul(apint.New(int64(ahead))).Div(rowStride)
+	return gap.Cmp(apint.New(int64(p.LineSize))) <= 0 && !p.endsWithin(outer, rows.Add(apint.New(1)))
 }
 
 // A lineSet groups the accesses of one loop. Two groups of one stream are at
