@@ -31,6 +31,8 @@ func newRegistry(h *Host) *registry {
 		declareTargets,
 
 		// Running and proving.
+		declareRunning,
+		declareClaims,
 
 		// Loop nests.
 

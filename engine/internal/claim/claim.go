@@ -121,7 +121,7 @@ func (s *Set) statement(c *Claim) string {
 	case Range:
 		return fmt.Sprintf("%s is in [%v, %v] unsigned and [%v, %v] signed%s", e, c.Range.U.Lo, c.Range.U.Hi, c.Range.S.Lo, c.Range.S.Hi, s.place(c.At))
 	case NoWrap:
-		return fmt.Sprintf("%s is %s%s", e, flagName(c.Flags), s.place(c.At))
+		return fmt.Sprintf("%s %s is %s%s", s.F.Module.Types.String(s.X.Type(c.Expr)), e, flagName(c.Flags), s.place(c.At))
 	default:
 		return fmt.Sprintf("%s %v %s%s", e, c.Pred, s.text(c.Other), s.place(c.At))
 	}

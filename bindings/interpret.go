@@ -1,0 +1,136 @@
+package bindings
+
+import (
+	"cmp"
+	"math/big"
+	"strconv"
+
+	"go.starlark.net/starlark"
+
+	"scevscript/engine"
+)
+
+// What a script gets when it leaves the inputs to the engine.
+const (
+	defaultInputs = 256
+	sweepSteps    = 100_000
+)
+
+func declareRunning(r *registry) {
+	method(r, "interpret(args = [], steps = 10000000, stubs = False)",
+		"Runs one call, with a number for each parameter. A pointer is a byte offset into a buffer of small "+
+			"numbers, which all but `noalias` parameters share. With `stubs`, an unknown function without a body "+
+			"changes no memory and returns a small number. Returns an `execution`.", runFunction)
+	method(r, "inputs(count = 256, seed = 1)",
+		"Up to `count` argument lists: all that there are, or else a sample that favours edge cases.", makeInputs)
+	method(r, "compare(replacement, inputs = None, steps = None, stubs = True)",
+		"Runs this function and a replacement, usually from a transformed clone, and returns a `comparison`. Poison here "+
+			"allows any value there, and undefined behaviour allows anything. Without `inputs`, it tries `inputs()`, "+
+			"for 100,000 steps each.", compareFunctions)
+
+	record[engine.Execution](r, "execution", "What one run of a function did.")
+	field(r, "status", "One of `returned`, `exited`, `endless` (it provably repeats for ever), `undefined`, `stopped` "+
+		"(at a limit) and `unsupported`.", func(e engine.Execution) string { return e.Status })
+	field(r, "result", "The signed int or the float that was returned, a string for `poison` or an aggregate, or None.",
+		func(e engine.Execution) any { return toNumber(e.Result) })
+	field(r, "why", "What ended it, or None if it returned.", func(e engine.Execution) any { return orNone(e.Why) })
+	field(r, "at", "The instruction that ended it, or None.", func(e engine.Execution) engine.Value { return e.At })
+	field(r, "instructions", "How many were executed, not counting phis.", func(e engine.Execution) int { return e.Instructions })
+	field(r, "output", "What it printed.", func(e engine.Execution) string { return e.Output })
+	field(r, "memory", "A digest of the globals, buffers and heap objects that it changed.",
+		func(e engine.Execution) string { return strconv.FormatUint(e.Memory, 16) })
+
+	record[engine.Comparison](r, "comparison", "Whether one function may replace another, on the inputs that were tried.")
+	field(r, "difference", "What the replacement did that the original may not, or None.",
+		func(c engine.Comparison) any { return orNone(c.Difference) })
+	field(r, "args", "The arguments on which they differ, or None.", func(c engine.Comparison) any { return toNumbers(c.Args) })
+	field(r, "same", "On how many inputs the original is defined and they agree.", func(c engine.Comparison) int { return c.Same })
+	field(r, "skipped", "How many inputs say nothing, since the original is undefined or did not finish.",
+		func(c engine.Comparison) int { return c.Skipped })
+	field(r, "why_skipped", "How the first of those ended, or None.", func(c engine.Comparison) any { return orNone(c.WhySkipped) })
+	field(r, "before", "The instructions that the original executed on the inputs where they agree.",
+		func(c engine.Comparison) int { return c.Before })
+	field(r, "after", "Those that the replacement executed.", func(c engine.Comparison) int { return c.After })
+}
+
+func runFunction(c *call, f engine.Function) (any, error) {
+	var args []starlark.Value
+	var opts engine.InterpretOptions
+	if err := c.unpack(&args, &opts.Steps, &opts.Stubs); err != nil {
+		return nil, err
+	}
+	return f.Interpret(toArguments(args), opts)
+}
+
+func makeInputs(c *call, f engine.Function) (any, error) {
+	count, seed := defaultInputs, 1
+	if err := c.unpack(&count, &seed); err != nil {
+		return nil, err
+	}
+	inputs, err := f.Inputs(count, uint64(seed))
+	lists := make([]any, len(inputs))
+	for i, args := range inputs {
+		lists[i] = toNumbers(args)
+	}
+	return lists, err
+}
+
+func compareFunctions(c *call, f engine.Function) (any, error) {
+	var replacement engine.Function
+	inputs, opts, err := unpackTrials(c, f, &replacement)
+	if err != nil {
+		return nil, err
+	}
+	return f.Compare(replacement, inputs, opts)
+}
+
+// unpackTrials reads the parameters inputs, steps and stubs, after any others.
+func unpackTrials(c *call, f engine.Function, others ...any) (inputs []engine.Arguments, opts engine.InterpretOptions, err error) {
+	var given [][]starlark.Value
+	opts.Stubs = true
+	if err := c.unpack(append(others, &given, &opts.Steps, &opts.Stubs)...); err != nil {
+		return nil, opts, err
+	}
+	for _, args := range given {
+		inputs = append(inputs, toArguments(args))
+	}
+	if given == nil {
+		opts.Steps = cmp.Or(opts.Steps, sweepSteps)
+		inputs, err = f.Inputs(defaultInputs, 1)
+	}
+	return inputs, opts, err
+}
+
+// toArguments takes numbers, or strings that spell them.
+func toArguments(values []starlark.Value) engine.Arguments {
+	args := make(engine.Arguments, len(values))
+	for i, v := range values {
+		if text, ok := starlark.AsString(v); ok {
+			args[i] = text
+		} else {
+			args[i] = v.String()
+		}
+	}
+	return args
+}
+
+func toNumber(text string) any {
+	if n, ok := new(big.Int).SetString(text, 10); ok {
+		return n
+	}
+	if x, err := strconv.ParseFloat(text, 64); err == nil {
+		return x
+	}
+	return orNone(text)
+}
+
+func toNumbers(args engine.Arguments) any {
+	if args == nil {
+		return nil
+	}
+	numbers := make([]any, len(args))
+	for i, arg := range args {
+		numbers[i] = toNumber(arg)
+	}
+	return numbers
+}
