@@ -28,6 +28,7 @@ func newRegistry(h *Host) *registry {
 		declarePrefetch,
 
 		// Strength reduction and targets.
+		declareReduction,
 		declareTargets,
 
 		// Running and proving.

@@ -42,17 +42,7 @@ func (c *call) policyFunction(v starlark.Value) (starlark.Callable, error) {
 	if !ok {
 		return nil, wrongType(v, "a policy: a function, a bundled name or a file")
 	}
-	if !strings.ContainsAny(path, "./") {
-		names := scripts.Names("policies")
-		for i, name := range names {
-			names[i] = strings.TrimSuffix(name, ".star")
-		}
-		if err := checkChoice("policy", path, names); err != nil {
-			return nil, err
-		}
-		path = "policies/" + path + ".star"
-	}
-	globals, err := c.loadFile(path)
+	globals, err := c.loadBundled("policy", "policies", path)
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +50,21 @@ func (c *call) policyFunction(v starlark.Value) (starlark.Callable, error) {
 		return hoist, nil
 	}
 	return nil, fmt.Errorf("%s must define hoist(step, positions)", path)
+}
+
+// loadBundled loads a file, or for a bare name the bundled one of that name in folder.
+func (c *call) loadBundled(what, folder, path string) (starlark.StringDict, error) {
+	if !strings.ContainsAny(path, "./") {
+		names := scripts.Names(folder)
+		for i, name := range names {
+			names[i] = strings.TrimSuffix(name, ".star")
+		}
+		if err := checkChoice(what, path, names); err != nil {
+			return nil, err
+		}
+		path = folder + "/" + path + ".star"
+	}
+	return c.loadFile(path)
 }
 
 func declareStep(r *registry) {
