@@ -168,22 +168,30 @@ func substitute(e engine.Expr, given map[engine.Value]starlark.Value) (_ engine.
 }
 
 func evaluate(e engine.Expr, given *starlark.Dict) (*big.Int, error) {
+	bindings, err := unpackBindings(given)
+	if err != nil {
+		return nil, err
+	}
+	return e.Eval(bindings)
+}
+
+func unpackBindings(given *starlark.Dict) (engine.Bindings, error) {
 	bindings := engine.Bindings{Values: map[engine.Value]*big.Int{}, Iterations: map[engine.Loop]*big.Int{}}
 	if given == nil {
-		return e.Eval(bindings)
+		return bindings, nil
 	}
 	for key, item := range given.Entries() {
 		n, ok := item.(starlark.Int)
 		if !ok {
-			return nil, fmt.Errorf("for %s: %w", key, wrongType(item, "int"))
+			return bindings, fmt.Errorf("for %s: %w", key, wrongType(item, "int"))
 		}
 		if v, ok := as[engine.Value](key); ok {
 			bindings.Values[v] = n.BigInt()
 		} else if l, ok := as[engine.Loop](key); ok {
 			bindings.Iterations[l] = n.BigInt()
 		} else {
-			return nil, fmt.Errorf("for key %s: %w", key, wrongType(key, "value or loop"))
+			return bindings, fmt.Errorf("for key %s: %w", key, wrongType(key, "value or loop"))
 		}
 	}
-	return e.Eval(bindings)
+	return bindings, nil
 }

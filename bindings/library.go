@@ -36,6 +36,8 @@ func newRegistry(h *Host) *registry {
 		declareClaims,
 
 		// Loop nests.
+		declareNests,
+		declarePageTools,
 
 		// The script's surroundings.
 		declareFlags,

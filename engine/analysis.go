@@ -5,6 +5,7 @@ import (
 
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/nest"
 	"scevscript/engine/internal/scev"
 )
 
@@ -13,6 +14,8 @@ type snapshot struct {
 	*scev.Analysis
 	fn *function
 	of stamp
+
+	nest *nest.Analysis // made on first need
 
 	// The expression printed last, since a loop's count and maximum are often one and the same.
 	printed     expr.Expr

@@ -15,6 +15,8 @@ args = flags.parse(
     example = "scevscript analyze.star kernel.c\nscevscript analyze.star kernel.ll --function sum --assume 'n > 0'",
 )
 
+nests = None if args.json else load_file("lib/nests.star")
+
 USEFUL_BOUND = 1 << 24  # a larger constant usually only restates the width of the counter
 
 refusals = {fact: "" for fact in args.assume}  # why no function has yet taken each fact
@@ -93,6 +95,7 @@ def print_loop(l):
     rows = count_rows(l)
     if legend(l.max_backedges):
         rows.append(["where", legend(l.max_backedges)])
+    rows += nests.total_rows(l)
     if args.explain or l.backedges == None:
         rows += [["", fmt.style(line, "dim")] for line in fmt.wrap(l.explain(), 96).splitlines()]
     rows += [["variable", "%s = %s" % (named(v), v.scev)] for v in l.ivs]
@@ -109,7 +112,7 @@ def heading(title, location, color):
 def print_function(file, f):
     if not f.loops and not f.irreducible_cycles:
         return
-    print(heading(f.demangled, f.location or file, "bold"))
+    print(heading(f.demangled, f.location or file, "bold") + nests.growth_note(f))
     if f.assumptions:
         print("  assuming " + " and ".join([str(fact) for fact in f.assumptions]))
     for l in f.loops:

@@ -25,12 +25,13 @@ const (
 type Atom struct {
 	Ref any // what a variable stands for; the package never reads it
 
-	kind  kind
-	key   string // identifies and orders atoms
-	args  []Poly
-	width int
-	span  Span // of a variable
-	size  int
+	kind   kind
+	key    string // identifies and orders atoms
+	args   []Poly
+	width  int
+	span   Span // of a variable
+	size   int
+	always []Poly // each at least 0, by the atom's definition
 }
 
 // Span is an interval that may lack either end.
@@ -47,6 +48,9 @@ func (s Span) Empty() bool { return s.HasLo && s.HasHi && s.Interval.Empty() }
 
 // Inside reports whether every member of s is in i.
 func (s Span) Inside(i apint.Interval) bool { return s.Empty() || s.HasLo && s.HasHi && s.Within(i) }
+
+// Has reports whether s holds x.
+func (s Span) Has(x apint.Int) bool { return !(s.HasLo && x.Less(s.Lo) || s.HasHi && s.Hi.Less(x)) }
 
 // Point returns the only member of s.
 func (s Span) Point() (apint.Int, bool) { return s.Lo, s.HasLo && s.HasHi && s.Lo.Eq(s.Hi) }
@@ -65,12 +69,18 @@ func (s Span) join(t Span) Span {
 // identifies it and orders it among the others.
 func Variable(rank uint64, span Span, ref any) *Atom {
 	key := binary.BigEndian.AppendUint64([]byte{byte(variable)}, rank)
-	return &Atom{Ref: ref, key: string(key), span: span, size: 1}
+	return newVariable(string(key), span, ref)
 }
 
 // Twin returns a second variable like a, and distinct from it.
 func (a *Atom) Twin() *Atom {
-	return &Atom{Ref: a.Ref, key: a.key + "'", span: a.span, size: 1}
+	return newVariable(a.key+"'", a.span, a.Ref)
+}
+
+func newVariable(key string, span Span, ref any) *Atom {
+	a := &Atom{Ref: ref, key: key, span: span, size: 1}
+	a.always = a.definition()
+	return a
 }
 
 // Span returns the values that the variable a can take.
@@ -94,6 +104,7 @@ func apply(k kind, width int, args ...Poly) Poly {
 		a.size += arg.Size()
 	}
 	a.key = string(key)
+	a.always = a.definition()
 	return a.Poly()
 }
 
@@ -285,6 +296,9 @@ func (a *Atom) definition() []Poly {
 	case minimum:
 		return []Poly{a.args[0].Sub(self), a.args[1].Sub(self)}
 	case wrapSigned, wrapUnsigned:
+		if a.width > narrowWidth {
+			return Between(a.domain()).inequalities(self)
+		}
 		gap := self.Sub(a.unwrapped())
 		return append(Between(a.domain()).inequalities(self), gap, gap.Neg())
 	case bitLength:

@@ -11,7 +11,7 @@ import (
 // their own. It fails if there is no short closed form, or no finite one.
 func (f Facts) Count(vars []*Atom) (Sum, bool) {
 	c := counter{budget: maxCases}
-	if !c.sum(f, Int(1), vars) {
+	if !c.sum(f, Int(1), vars) || len(c.pieces) > 2*maxPieces {
 		return nil, false
 	}
 	result := c.pieces.Tidy()
@@ -74,14 +74,23 @@ func (c *counter) open(a *Atom, f Facts, weight Poly, vars []*Atom) bool {
 		return replaced(a.args[0], vars, a.picks(0)) && replaced(a.args[1], vars, a.picks(1))
 	}
 	if a.isWrap() {
-		return replaced(a.unwrapped(), vars)
+		turns := f.Range(a.turns())
+		if !turns.HasLo || !turns.HasHi || !turns.Hi.Less(turns.Lo.Plus(maxTurns)) {
+			return replaced(a.unwrapped(), vars)
+		}
+		for n := turns.Lo; !turns.Hi.Less(n); n = n.Plus(1) {
+			if value := a.args[0].Sub(Const(n.Shl(a.width))); !replaced(value, vars, Within(value, a.domain())...) {
+				return false
+			}
+		}
+		return true
 	}
 	d, ok := a.divisor()
 	if !ok {
 		return false
 	}
 	// The quotient becomes one more variable to sum over: exactly one value of it fits.
-	q := &Atom{key: "\xff" + a.key, size: 1}
+	q := newVariable("\xff"+a.key, Span{}, nil)
 	if slices.ContainsFunc(vars, q.Is) {
 		return replaced(q.Poly(), vars)
 	}

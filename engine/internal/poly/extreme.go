@@ -17,6 +17,9 @@ func (f Facts) Greatest(p Poly, vars []*Atom) (Limit, bool) {
 	for _, v := range slices.Backward(vars) {
 		b := f.boundsOf(v)
 		f = b.inhabited()
+		if limit.Size() > maxSize {
+			return Limit{}, false
+		}
 		step, ok := interval{f, v, b}.greatest(limit.Poly)
 		if !ok {
 			return Limit{}, false
@@ -79,7 +82,10 @@ func (in interval) greatest(p Poly) (Limit, bool) {
 	if !p.Mentions(in.v) {
 		return Limit{p, true}, true
 	}
-	if p.Hides(in.v) {
+	if a := p.find(hiding([]*Atom{in.v})); a != nil {
+		if factor, _, linear := p.Linear(a); a.isChoice() && linear && factor.Degree() == 0 && !factor.IsZero() {
+			return in.greatestOfTwo(p.Substitute(a, a.args[0]), p.Substitute(a, a.args[1]), (a.kind == maximum) == (factor.terms[0].coef.Sign() > 0))
+		}
 		return in.greatestByTerms(p)
 	}
 	slope, f := p.Difference(in.v), in.inside(1)
@@ -95,6 +101,24 @@ func (in interval) greatest(p Poly) (Limit, bool) {
 	first, hasFirst := in.at(p, false)
 	last, hasLast := in.at(p, true)
 	return Limit{in.known.Max(first.Poly, last.Poly), first.Tight && last.Tight}, hasFirst && hasLast
+}
+
+// greatestOfTwo bounds the larger or the smaller of p and q. The smaller reaches
+// its bound if both reach theirs at the same end.
+func (in interval) greatestOfTwo(p, q Poly, larger bool) (Limit, bool) {
+	a, hasA := in.greatest(p)
+	b, hasB := in.greatest(q)
+	switch {
+	case larger:
+		return Limit{in.known.Max(a.Poly, b.Poly), a.Tight && b.Tight}, hasA && hasB
+	case !hasA:
+		return Limit{Poly: b.Poly}, hasB
+	case !hasB:
+		return Limit{Poly: a.Poly}, true
+	}
+	rises := func(p Poly) bool { return in.inside(1).NonNegative(p.Difference(in.v)) }
+	together := rises(p) && rises(q) || rises(p.Neg()) && rises(q.Neg())
+	return Limit{in.known.Min(a.Poly, b.Poly), a.Tight && b.Tight && together}, true
 }
 
 // greatestByTerms bounds each term by itself. That is tight only if a single one varies.
@@ -168,4 +192,16 @@ func (f Facts) Box(vars []*Atom) (Sum, bool) {
 		return nil, true
 	}
 	return Sum{{when, value}}, true
+}
+
+// Ceilings returns the constant upper bounds on vars that f implies, except
+// those that only restate the width of a type.
+func (f Facts) Ceilings(vars []*Atom) Facts {
+	var ceilings Facts
+	for _, v := range vars {
+		if limit, ok := constantLimit(f.Range(v.Poly()), true); ok {
+			ceilings = append(ceilings, AtLeast(limit.Poly, v.Poly()))
+		}
+	}
+	return ceilings
 }

@@ -14,11 +14,12 @@ type Constraint struct {
 
 // AtLeast returns the constraint p >= q.
 func AtLeast(p, q Poly) Constraint {
-	rest, c := p.Sub(q).splitConstant()
-	if common := rest.Content(); !common.IsZero() {
-		rest, c = rest.Over(common), c.Div(common)
+	gap := p.Sub(q).numerator()
+	rest, c := gap.splitConstant()
+	if common := rest.Content(); !common.IsZero() && !common.Is(1) {
+		gap = rest.Over(common).Add(Const(c.Div(common)))
 	}
-	return Constraint{p: rest.Add(Const(c))}
+	return Constraint{p: gap}
 }
 
 // Below returns the constraint p < q.
@@ -48,12 +49,6 @@ func Within(p Poly, i apint.Interval) Facts {
 
 // Poly returns the polynomial that c compares with zero.
 func (c Constraint) Poly() Poly { return c.p }
-
-// Useful reports whether c says more than that a value fits a wide type.
-func (c Constraint) Useful() bool {
-	_, constant := c.p.splitConstant()
-	return constant.BitLen() <= usefulBits
-}
 
 // not negates an inequality.
 func (c Constraint) not() Constraint { return Below(c.p, Poly{}) }
@@ -118,7 +113,9 @@ func (f Facts) Without(vars ...*Atom) Facts {
 func (f Facts) Substitute(a *Atom, value Poly) Facts {
 	var result Facts
 	for _, c := range f {
-		if p := c.p.Substitute(a, value); c.nonZero {
+		if !c.p.Mentions(a) {
+			result = result.With(c)
+		} else if p := c.p.Substitute(a, value); c.nonZero {
 			result = result.With(Differ(p, Poly{}))
 		} else {
 			result = result.With(AtLeast(p, Poly{}))

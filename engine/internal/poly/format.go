@@ -122,10 +122,6 @@ func formatProduct(coef apint.Int, factors []string) string {
 	return strings.Join(parts, "*")
 }
 
-// narrowWidth is the widest reduction that reads better as a remainder, and
-// the widest whose result counts as a constant in an order of growth.
-const narrowWidth = 16
-
 func (a *Atom) format(names Names) string {
 	if a.kind == variable {
 		return names(a)

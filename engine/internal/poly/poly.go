@@ -6,7 +6,7 @@
 // them:
 //
 //   - Range bounds a polynomial by constants, by Fourier-Motzkin elimination.
-//   - Extreme bounds it by a polynomial in fewer variables.
+//   - Greatest bounds it by a polynomial in fewer variables.
 //   - Count gives the number of integer points in closed form, by summing out
 //     one variable at a time and splitting into cases where bounds compete.
 //
@@ -23,15 +23,20 @@ import (
 
 // Limits on work. Reaching one loses precision, never truth.
 const (
-	maxRows   = 160 // inequalities kept during an elimination
-	maxSplits = 3   // minima and maxima that Range takes apart by cases
-	maxCases  = 96  // cases that Count may visit
-	maxPieces = 6   // pieces in a Sum that is still worth reading
-	maxDegree = 12  // of a polynomial that Count sums
+	maxRows    = 96 // inequalities kept during an elimination
+	maxColumns = 20 // unknowns in an elimination
+	maxSplits  = 3  // minima and maxima that Range takes apart by cases
+	maxCases   = 48 // cases that Count may visit
+	maxTurns   = 3  // times that a value can wrap, for Count to take each as a case
+	maxPieces  = 6  // pieces in a Sum that is still worth reading
+	maxSize    = 64 // of a polynomial that Greatest bounds
+	maxDegree  = 12 // of a polynomial that Count sums
 
 	// usefulBits separates bounds that say something about a program from
 	// those that restate the width of a type.
 	usefulBits = 24
+	// narrowWidth is the widest reduction that is taken for a remainder, not for an overflow.
+	narrowWidth = 16
 )
 
 // Poly is a polynomial that takes integer values. The zero value is 0.
@@ -123,13 +128,15 @@ func appendScaled(terms []term, p Poly, c apint.Int) []term {
 }
 
 // Add returns p + q.
-func (p Poly) Add(q Poly) Poly {
+func (p Poly) Add(q Poly) Poly { return p.addScaled(q, p.denominator()) }
+
+func (p Poly) addScaled(q Poly, c apint.Int) Poly {
 	terms := appendScaled(make([]term, 0, len(p.terms)+len(q.terms)), p, q.denominator())
-	return collect(appendScaled(terms, q, p.denominator()), p.denominator().Mul(q.denominator()))
+	return collect(appendScaled(terms, q, c), p.denominator().Mul(q.denominator()))
 }
 
 // Sub returns p - q.
-func (p Poly) Sub(q Poly) Poly { return p.Add(q.Neg()) }
+func (p Poly) Sub(q Poly) Poly { return p.addScaled(q, p.denominator().Neg()) }
 
 // Neg returns -p.
 func (p Poly) Neg() Poly { return p.Scale(apint.New(-1)) }
@@ -200,6 +207,12 @@ func (p Poly) Size() int {
 func (p Poly) Constant() (apint.Int, bool) {
 	rest, c := p.splitConstant()
 	return c, rest.IsZero() && p.Integral()
+}
+
+// WithoutConstant returns p less its constant term.
+func (p Poly) WithoutConstant() Poly {
+	rest, _ := p.splitConstant()
+	return rest.Over(p.denominator())
 }
 
 // splitConstant splits p's numerator into its constant term and the rest.

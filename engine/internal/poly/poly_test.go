@@ -177,7 +177,7 @@ func TestBoundsHoldAtEveryPoint(t *testing.T) {
 				}
 				value := apint.New(goal.value(p))
 				inhabited, reached = true, reached || value.Eq(top)
-				if span.HasLo && value.Less(span.Lo) || span.HasHi && span.Hi.Less(value) || bounded && top.Less(value) {
+				if !span.Has(value) || bounded && top.Less(value) {
 					t.Fatalf("%s: %s is %v, outside %v or above %s", f.Format(name), goal.Format(name), value, span, limit.Format(name))
 				}
 			})

@@ -1,0 +1,218 @@
+package nest
+
+import (
+	"slices"
+
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/poly"
+	"scevscript/engine/internal/scev"
+)
+
+// A domain says in which iterations of the loops around it a block runs.
+//
+// Each constraint is lifted on the strength of those before it, and is truthful
+// only at points that really execute. That is enough. A point that executes
+// meets them all; and by induction along the way from the entry, a point that
+// meets an exact domain executes.
+type domain struct {
+	cases []poly.Facts // disjoint; whenever the block runs, one of them holds
+	why   Reason       // if none, the converse is true as well
+
+	known   poly.Facts // what all the cases share
+	loose   int        // the depth of the deepest loop in which known missed a condition, or -1
+	implied poly.Facts // true whenever the block runs, but no condition for it: constant maxima, and no-wrap facts
+}
+
+func (d *domain) context() poly.Facts { return d.known.With(d.implied...) }
+
+// blurred returns d for a block that may run less often, because of something at a depth.
+func (d domain) blurred(why Reason, depth int) *domain {
+	if d.why == "" {
+		d.why = why
+	}
+	d.loose = max(d.loose, depth)
+	return &d
+}
+
+// where returns the part of d in which c holds.
+func (d domain) where(c condition, depth int) *domain {
+	if len(c.cases)*len(d.cases) > maxCases {
+		return d.blurred(TooComplex, depth)
+	}
+	var cases []poly.Facts
+	for _, old := range d.cases {
+		for _, more := range c.cases {
+			cases = append(cases, old.With(more...))
+		}
+	}
+	if d.cases = cases; len(c.cases) == 1 {
+		d.known = d.known.With(c.cases[0]...)
+	} else {
+		d.loose = max(d.loose, depth)
+	}
+	if c.vague {
+		return d.blurred(DataDependent, depth)
+	}
+	return &d
+}
+
+// domains works out the domains of blocks in order, as far as they are asked for.
+type domains struct {
+	*Analysis
+	count   func(flow.Loop) *scev.Count
+	done    int       // blocks of the order
+	blocks  []*domain // by block
+	entries []*domain // by loop: when it is entered
+}
+
+func newDomains(n *Analysis, count func(flow.Loop) *scev.Count) *domains {
+	return &domains{
+		Analysis: n, count: count, blocks: make([]*domain, n.f.NumBlocks()), entries: make([]*domain, n.g.NumLoops()+1),
+	}
+}
+
+// of returns the domain of a reachable block that has no refusal.
+func (ds *domains) of(b ir.Block) *domain {
+	for ; ds.done <= ds.g.Index(b); ds.done++ {
+		next := ds.g.Order()[ds.done]
+		switch l := ds.g.LoopOf(next); {
+		case ds.done == 0:
+			ds.blocks[next] = &domain{cases: []poly.Facts{nil}, loose: -1}
+		case ds.refusal(next) != "":
+			if ds.g.IsHeader(next) && ds.g.Depth(l) == maxDepth+1 {
+				ds.entries[l] = ds.arrival(ds.g.Parent(l), next)
+			}
+		case ds.g.IsHeader(next):
+			ds.entries[l] = ds.arrival(ds.g.Parent(l), next)
+			ds.blocks[next] = ds.iterate(l)
+		default:
+			ds.blocks[next] = ds.arrival(l, next)
+		}
+	}
+	return ds.blocks[b]
+}
+
+// ofNode returns the domain of the node of region that holds b.
+func (ds *domains) ofNode(region flow.Loop, b ir.Block) *domain {
+	if l := ds.g.LoopOf(ds.joins.node(region, b)); l != region {
+		return ds.entries[l]
+	}
+	return ds.blocks[b]
+}
+
+// arrival returns when control reaches the node b of region.
+func (ds *domains) arrival(region flow.Loop, b ir.Block) *domain {
+	g, depth := ds.g, ds.g.Depth(region)
+	above := ds.ofNode(region, g.Idom(b))
+	if ds.joins.after(region, ds.joins.node(region, g.Idom(b))) == b {
+		return above // all paths from there lead here, whatever they test
+	}
+	from := slices.DeleteFunc(slices.Clone(g.Preds(b)), func(p ir.Block) bool { return g.Dominates(b, p) })
+	if len(from) == 1 {
+		return ds.edge(region, from[0], b)
+	}
+	union := *above
+	union.cases, union.loose = nil, max(above.loose, depth)
+	for _, p := range from {
+		edge := ds.edge(region, p, b)
+		if edge.why != "" {
+			return above.blurred(edge.why, depth)
+		}
+		if union.cases = append(union.cases, edge.cases...); len(union.cases) > maxCases {
+			return above.blurred(TooComplex, depth)
+		}
+	}
+	return &union
+}
+
+// edge returns when control goes from one block to another.
+func (ds *domains) edge(region flow.Loop, from, to ir.Block) *domain {
+	d, depth := ds.ofNode(region, from), ds.g.Depth(region)
+	switch {
+	case ds.g.LoopOf(from) != region: // a loop with one way out is left as often as it is entered
+		if len(ds.g.Exits(ds.g.LoopOf(ds.joins.node(region, from)))) == 1 {
+			return d
+		}
+		return d.blurred(DataDependent, depth)
+	case len(ds.g.Succs(from)) == 1:
+		return d
+	case len(d.known) >= maxGuards:
+		return d.blurred(TooComplex, depth)
+	}
+	lift := ds.lifter(ds.f.Terminator(from), d.context())
+	if stays, ok := ds.stays(lift, from); ok {
+		return d.where(stays, depth)
+	}
+	lift.picky, lift.failed = true, false
+	clear(lift.lifted)
+	return d.where(lift.taken(to), depth)
+}
+
+// stays returns when a block that chooses between leaving its loop and going
+// on goes on: in the iterations before that exit's count.
+func (ds *domains) stays(lift *lifter, from ir.Block) (condition, bool) {
+	l := ds.g.LoopOf(from)
+	if l == flow.NoLoop || len(ds.g.Succs(from)) != 2 {
+		return condition{}, false
+	}
+	exits := ds.count(l).Exits
+	i, found := slices.BinarySearchFunc(exits, ds.g.Index(from), func(e scev.Exit, at int) int { return ds.g.Index(e.From) - at })
+	switch {
+	case !found:
+		return condition{}, false
+	case exits[i].Never:
+		return when(nil), true
+	case !ds.everyIteration(from):
+		return condition{}, false
+	}
+	count := lift.exact(exits[i].Exact, false)
+	return when(poly.Facts{poly.Below(iteration(l).Poly(), count)}), !lift.failed
+}
+
+// iterate returns the domain of l's header: it runs in iterations 0 to the count of backedges.
+func (ds *domains) iterate(l flow.Loop) *domain {
+	d, count, k, depth := ds.entries[l], ds.count(l), iteration(l).Poly(), ds.g.Depth(l)
+	promised := ds.firstTest(l, d.context())
+	lift := ds.lifter(ds.f.First(ds.g.Header(l)), d.context().With(promised...))
+	limits := poly.Facts{poly.AtLeast(k, poly.Poly{})}
+	last := lift.exact(count.Max, false)
+	if _, constant := last.Constant(); !lift.failed && (count.Exact != expr.None || !constant) {
+		limits = append(limits, poly.AtLeast(last, k))
+	}
+	d = d.where(when(limits), depth)
+	if d.implied = d.implied.With(promised...); count.Bounded {
+		d.implied = d.implied.With(poly.AtLeast(poly.Const(count.ConstantMax), k))
+	}
+	switch {
+	case count.Exact == expr.None:
+		d.why = UnknownCount // it matters more than any branch
+	case lift.failed:
+		d.why = TooComplex
+	default:
+		return d
+	}
+	return d.blurred(d.why, depth)
+}
+
+// firstTest returns what the flags behind a test in l's header promise, such as that n - 1
+// does not wrap. It holds on entry, since nothing can keep that test from running once.
+func (ds *domains) firstTest(l flow.Loop, context poly.Facts) poly.Facts {
+	header := ds.g.Header(l)
+	test, _, _ := ds.f.CondBr(ds.f.Terminator(header))
+	if test == 0 || ds.f.Op(test) != ir.OpICmp || ds.g.LoopOfValue(test) != l {
+		return nil
+	}
+	for v := range ds.f.Instrs(header) {
+		if ds.f.Effects(v).Any(ir.MayNotContinue) {
+			return nil
+		}
+	}
+	lift := ds.lifter(test, context)
+	lift.picky = true
+	lift.relation(ds.f.Pred(test), ds.f.Args(test)...)
+	promised := lift.promised.Substitute(iteration(l), poly.Poly{})
+	promised = promised.Without(ds.data(promised.AppendVariables(nil), l)...)
+	return promised.Filter(func(c poly.Constraint) bool { return !context.Implies(c) })
+}

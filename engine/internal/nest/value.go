@@ -1,0 +1,174 @@
+package nest
+
+import (
+	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/poly"
+)
+
+// value lifts an integer or an address that would make the program undefined if
+// it were poison, as the operands of a branch or of an access would. So the
+// no-wrap flags of the instructions that compute it are true, which expressions,
+// having none, cannot say.
+func (l *lifter) value(v ir.Value, signed bool) poly.Poly {
+	if l.failed {
+		return poly.Poly{}
+	}
+	p, flagged := l.byFlags(v, signed)
+	if flagged && !l.failed && !p.Wraps() {
+		return l.limited(p)
+	}
+	flagged, l.failed = flagged && !l.failed, false
+	q := l.exact(l.evolution(v), signed)
+	switch {
+	case !l.failed && flagged:
+		return plainer(q, p)
+	case !l.failed:
+		return q
+	}
+	l.failed = false
+	if flagged {
+		return l.limited(p)
+	}
+	return l.exact(l.x.PtrToInt(l.x.Unknown(v)), signed)
+}
+
+func (l *lifter) evolution(v ir.Value) expr.Expr {
+	e := l.scev.OfAt(v, l.f.BlockOf(l.at))
+	if e == expr.None {
+		return e
+	}
+	return l.x.PtrToInt(e)
+}
+
+// current reports whether the instruction v may be looked through: it ran in
+// the present iteration of its loop, so its operands still have the values that it saw.
+func (l *lifter) current(v ir.Value) bool {
+	l.steps++
+	return l.steps <= maxSteps && l.f.IsInstr(v) && l.g.InLoop(l.g.LoopOfValue(v), l.f.BlockOf(l.at))
+}
+
+// byFlags lifts v if its operation is known not to wrap.
+func (l *lifter) byFlags(v ir.Value, signed bool) (poly.Poly, bool) {
+	f, bits := l.f, l.f.Type(v).Bits()
+	if !f.Type(v).IsInt() || bits > maxLiftedBits || !l.current(v) {
+		return poly.Poly{}, false
+	}
+	switch f.Op(v) {
+	case ir.OpZExt:
+		return l.value(f.Arg(v, 0), f.Flags(v).Has(ir.NNeg)), true
+	case ir.OpSExt:
+		return l.reread(l.value(f.Arg(v, 0), true), bits, true, signed), true
+	case ir.OpPhi:
+		return l.counter(v, signed)
+	}
+	reading, ok := l.exactReading(v, signed)
+	if !ok {
+		return poly.Poly{}, false
+	}
+	p := l.value(f.Arg(v, 0), reading)
+	switch f.Op(v) {
+	case ir.OpAdd, ir.OpOr:
+		p = p.Add(l.value(f.Arg(v, 1), reading))
+	case ir.OpSub:
+		p = p.Sub(l.value(f.Arg(v, 1), reading))
+	case ir.OpMul:
+		p = p.Mul(l.value(f.Arg(v, 1), reading))
+	default:
+		shift, constant := l.shiftAmount(v)
+		if !constant {
+			return p, false
+		}
+		p = p.Scale(apint.Pow2(shift))
+	}
+	if !l.failed {
+		l.promised = l.promised.With(poly.Within(p, apint.Domain(bits, reading))...)
+	}
+	return l.reread(p, bits, reading, signed), true
+}
+
+// exactReading returns a signedness in which the arithmetic v does not wrap, the preferred one if it can.
+func (n *Analysis) exactReading(v ir.Value, preferred bool) (signed, ok bool) {
+	flags := n.f.Flags(v)
+	switch n.f.Op(v) {
+	case ir.OpOr:
+		return preferred, flags.Has(ir.Disjoint)
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl:
+		if flags.Has(ir.NSW | ir.NUW) {
+			return preferred, true
+		}
+		return flags.Has(ir.NSW), flags&(ir.NSW|ir.NUW) != 0
+	}
+	return false, false
+}
+
+func (n *Analysis) shiftAmount(v ir.Value) (int, bool) {
+	amount, ok := n.f.Int64(n.f.Arg(v, 1))
+	return int(amount), ok && amount >= 0 && amount < int64(n.f.Type(v).Bits())
+}
+
+// cycle takes apart a header phi with one way in and one backedge.
+func (n *Analysis) cycle(phi ir.Value) (l flow.Loop, start, next ir.Value, ok bool) {
+	l = n.g.LoopOfValue(phi)
+	if l == flow.NoLoop || n.g.Header(l) != n.f.BlockOf(phi) || n.g.Entering(l) == 0 || n.g.Latch(l) == 0 {
+		return l, 0, 0, false
+	}
+	return l, n.f.Incoming(phi, n.g.Entering(l)), n.f.Incoming(phi, n.g.Latch(l)), true
+}
+
+// counter lifts a phi that adds an invariant step with a no-wrap flag. Poison
+// would stay in it for good, so as it is not poison, no step so far has wrapped.
+func (l *lifter) counter(phi ir.Value, signed bool) (poly.Poly, bool) {
+	loop, start, next, ok := l.cycle(phi)
+	if !ok || l.f.Op(next) != ir.OpAdd {
+		return poly.Poly{}, false
+	}
+	own, step := l.f.Arg(next, 0), l.f.Arg(next, 1)
+	if step == phi {
+		own, step = step, own
+	}
+	reading, ok := l.exactReading(next, signed)
+	if !ok || own != phi || l.varies(step, loop) {
+		return poly.Poly{}, false
+	}
+	p := l.value(start, reading)
+	promised := l.promised // the step may be poison until it is first taken
+	p, l.promised = p.Add(l.value(step, reading).Mul(iteration(loop).Poly())), promised
+	return l.reread(p, l.f.Type(phi).Bits(), reading, signed), true
+}
+
+// signedDivisor returns the positive constant by which an sdiv or an ashr divides.
+func (n *Analysis) signedDivisor(v ir.Value) (apint.Int, bool) {
+	switch n.f.Op(v) {
+	case ir.OpSDiv:
+		d, ok := n.f.Int(n.f.Arg(v, 1))
+		return d, ok && d.Sign() > 0
+	case ir.OpAShr:
+		if shift, ok := n.shiftAmount(v); ok {
+			return apint.Pow2(shift), true
+		}
+	}
+	return apint.Int{}, false
+}
+
+// leaf lifts a value that scalar evolution does not look into. Only a signed
+// division, as in i < n/2, has a formula here.
+func (l *lifter) leaf(v ir.Value) (p poly.Poly, signed bool) {
+	if d, ok := l.signedDivisor(v); ok && l.current(v) && !l.failed {
+		if p := l.exact(l.evolution(l.f.Arg(v, 0)), true); !l.failed && len(l.data(p.AppendVariables(nil), flow.NoLoop)) == 0 {
+			if l.f.Op(v) == ir.OpAShr || l.f.Flags(v).Has(ir.Exact) {
+				return poly.Floor(p, poly.Const(d)), true
+			}
+			magnitude := func(p poly.Poly) poly.Poly { return poly.Floor(l.facts.Max(p, poly.Poly{}), poly.Const(d)) }
+			return magnitude(p).Sub(magnitude(p.Neg())), true
+		}
+		l.failed = false
+	}
+	variable, ok := l.variable(v)
+	if !ok || l.picky && l.f.Op(v) != ir.OpParam && !marked(l.counted, v) {
+		return l.fail(), false
+	}
+	return variable.Poly(), SymbolOf(variable).Signed
+}

@@ -1,0 +1,37 @@
+"""Helpers for describing whole loop nests."""
+
+def body_of(l):
+    """A block that runs once for each pass through l's body: the header, unless that is only the loop's test."""
+    inside = [b for b in l.header.successors if l.contains(b)]
+    leaves = len(inside) < len(l.header.successors)
+    tested_last = [b for b in l.latches if len(b.successors) > 1]
+    if leaves and len(inside) == 1 and not tested_last and inside[0].loop == l:
+        return inside[0]
+    return l.header
+
+def nest_of(l):
+    """l and the loops around it, outermost first."""
+    nest = []
+    while l:
+        nest.append(l)
+        l = l.parent
+    return nest[::-1]
+
+def total_rows(l):
+    """For a table: how often an inner loop's body runs in one call, if anything is known."""
+    total = body_of(l).total
+    if l.depth == 1 or total.count == None:
+        return []
+    return [["in all", fmt.style(fmt.plain(total), "green" if total.exact else "yellow")]]
+
+def growth_note(f):
+    """For a heading: the function's order of growth, if it is known."""
+    growth = f.growth
+    return "  " + fmt.style(fmt.plain(growth), "green") if growth else ""
+
+def element(access):
+    """An access as an array element, such as a[k1][k2 + 1], or else its address."""
+    shape = access.shape
+    if shape == None:
+        return str(access.address)
+    return (shape.base.source_name or str(shape.base)) + "".join(["[%s]" % s for s in shape.subscripts])
