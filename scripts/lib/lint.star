@@ -61,7 +61,7 @@ def _wrap_message(test, way_out):
         return "%s has %d bits and wraps round before it reaches %s, %s" % (_name(test.counter), bits, _name(test.bound), _when(test, sign * edge, step))
     if start != None:
         last -= (last - sign * start) % abs(step)
-    if last + abs(step) <= edge or abs(step) > 1 and way_out.backedges != None:
+    if last + abs(step) <= edge or way_out.never or abs(step) > 1 and way_out.backedges != None:
         return None
     return "%s steps by %d and can wrap round past %d before the test against %s fails" % (_name(test.counter), step, sign * edge, _name(test.bound))
 

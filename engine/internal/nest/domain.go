@@ -61,16 +61,16 @@ func (d domain) where(c condition, depth int) *domain {
 // domains works out the domains of blocks in order, as far as they are asked for.
 type domains struct {
 	*Analysis
-	count   func(flow.Loop) *scev.Count
-	done    int       // blocks of the order
-	blocks  []*domain // by block
-	entries []*domain // by loop: when it is entered
+	count    func(flow.Loop) *scev.Count
+	done     int       // blocks of the order
+	blocks   []*domain // by block
+	branched []*domain // by block: the same, once its terminator has run
+	entries  []*domain // by loop: when it is entered
 }
 
 func newDomains(n *Analysis, count func(flow.Loop) *scev.Count) *domains {
-	return &domains{
-		Analysis: n, count: count, blocks: make([]*domain, n.f.NumBlocks()), entries: make([]*domain, n.g.NumLoops()+1),
-	}
+	table := func(size int) []*domain { return make([]*domain, size) }
+	return &domains{n, count, 0, table(n.f.NumBlocks()), table(n.f.NumBlocks()), table(n.g.NumLoops() + 1)}
 }
 
 // of returns the domain of a reachable block that has no refusal.
@@ -90,16 +90,21 @@ func (ds *domains) of(b ir.Block) *domain {
 		default:
 			ds.blocks[next] = ds.arrival(l, next)
 		}
+		if d := ds.blocks[next]; d != nil {
+			after := *d
+			after.implied = d.implied.With(ds.promises(next, d.context())...)
+			ds.branched[next] = &after
+		}
 	}
 	return ds.blocks[b]
 }
 
-// ofNode returns the domain of the node of region that holds b.
+// ofNode returns when control leaves the node of region that holds b.
 func (ds *domains) ofNode(region flow.Loop, b ir.Block) *domain {
 	if l := ds.g.LoopOf(ds.joins.node(region, b)); l != region {
 		return ds.entries[l]
 	}
-	return ds.blocks[b]
+	return ds.branched[b]
 }
 
 // arrival returns when control reaches the node b of region.
@@ -174,7 +179,7 @@ func (ds *domains) stays(lift *lifter, from ir.Block) (condition, bool) {
 // iterate returns the domain of l's header: it runs in iterations 0 to the count of backedges.
 func (ds *domains) iterate(l flow.Loop) *domain {
 	d, count, k, depth := ds.entries[l], ds.count(l), iteration(l).Poly(), ds.g.Depth(l)
-	promised := ds.firstTest(l, d.context())
+	promised := ds.firstPromises(l, d.context())
 	lift := ds.lifter(ds.f.First(ds.g.Header(l)), d.context().With(promised...))
 	limits := poly.Facts{poly.AtLeast(k, poly.Poly{})}
 	last := lift.exact(count.Max, false)
@@ -194,25 +199,4 @@ func (ds *domains) iterate(l flow.Loop) *domain {
 		return d
 	}
 	return d.blurred(d.why, depth)
-}
-
-// firstTest returns what the flags behind a test in l's header promise, such as that n - 1
-// does not wrap. It holds on entry, since nothing can keep that test from running once.
-func (ds *domains) firstTest(l flow.Loop, context poly.Facts) poly.Facts {
-	header := ds.g.Header(l)
-	test, _, _ := ds.f.CondBr(ds.f.Terminator(header))
-	if test == 0 || ds.f.Op(test) != ir.OpICmp || ds.g.LoopOfValue(test) != l {
-		return nil
-	}
-	for v := range ds.f.Instrs(header) {
-		if ds.f.Effects(v).Any(ir.MayNotContinue) {
-			return nil
-		}
-	}
-	lift := ds.lifter(test, context)
-	lift.picky = true
-	lift.relation(ds.f.Pred(test), ds.f.Args(test)...)
-	promised := lift.promised.Substitute(iteration(l), poly.Poly{})
-	promised = promised.Without(ds.data(promised.AppendVariables(nil), l)...)
-	return promised.Filter(func(c poly.Constraint) bool { return !context.Implies(c) })
 }
