@@ -84,16 +84,18 @@ func countCases(cases []poly.Facts, vars []*poly.Atom) (poly.Sum, bool) {
 	return sum.Tidy(), true
 }
 
-// Work returns the totals of all loop headers, one after another. No block runs
-// more often than the header of its loop, so this has the function's order of growth.
+// Work returns the totals of all latches, one after another. Between two backedges
+// no block runs twice, so this has the function's order of growth.
 func (n *Analysis) Work() (poly.Sum, bool) {
 	var work poly.Sum
 	for l := flow.Loop(1); int(l) <= n.g.NumLoops(); l++ {
-		total := n.Total(n.g.Header(l), flow.NoLoop)
-		if !total.Known {
-			return nil, false
+		for _, latch := range n.g.Latches(l) {
+			total := n.Total(latch, flow.NoLoop)
+			if !total.Known {
+				return nil, false
+			}
+			work = append(work, total.Sum...)
 		}
-		work = append(work, total.Sum...)
 	}
 	return work, !n.tangled
 }
