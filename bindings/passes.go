@@ -20,14 +20,7 @@ func declarePasses(r *registry) {
 	r.function("passes.parse(text, hoist = None)",
 		"The passes of a text such as `licm,repeat(indvars,dce),opt(instcombine),loop-data-prefetch<distance=400>,mine.star`. "+
 			"A file defines `transform(f)` or `run(m)`. LLVM's adaptors, such as `loop(...)`, are accepted. "+
-			"`hoist` goes to every pass that takes a policy.", func(c *call) (any, error) {
-			p := pipelineParser{call: c}
-			var text string
-			if err := c.unpack(&text, &p.hoist); err != nil {
-				return nil, err
-			}
-			return p.list(text, 0)
-		})
+			"`hoist` goes to every pass that takes a policy.", parsePasses)
 	r.function(fmt.Sprintf("passes.repeat(pipeline, rounds = %d)", engine.DefaultRounds),
 		"A pass that repeats a pipeline until it changes nothing, or leaves the remark `not-stable` when the rounds are spent.", repeatPasses)
 	function1(r, "passes.opt(pipeline)", "A pass that hands the module to the installed `opt`, with this text for `-passes`, "+
@@ -119,6 +112,18 @@ func (h *Host) optPass(pipeline string) engine.Pass {
 		}
 		return nil
 	})
+}
+
+func parsePasses(c *call) (any, error) {
+	p := pipelineParser{call: c}
+	var text string
+	if err := c.unpack(&text, &p.hoist); err != nil {
+		return nil, err
+	}
+	if _, err := c.policy(p.hoist); err != nil { // even if no pass would use it
+		return nil, err
+	}
+	return p.list(text, 0)
 }
 
 func repeatPasses(c *call) (any, error) {
