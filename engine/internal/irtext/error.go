@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"scevscript/engine/internal/ir"
 )
@@ -87,6 +88,9 @@ func (p *parser) fail(format string, args ...any) { p.failAt(p.pos, format, args
 func (p *parser) expected(what string) {
 	if p.pos >= len(p.text) {
 		p.failAt(len(strings.TrimRight(p.text, " \t\r\n")), "expected %s, but the file ends here", what)
+	}
+	if r, _ := utf8.DecodeRuneInString(p.text[p.pos:]); r < ' ' || r > '~' {
+		p.fail("expected %s, found the character %U, which may stand only in a string, a quoted name or a comment", what, r)
 	}
 	end := max(p.pos+1, p.runEnd(p.pos+1, nameByte))
 	if classes[p.peek()]&nameByte == 0 && !strings.ContainsRune("%@!#", rune(p.peek())) {

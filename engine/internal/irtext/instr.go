@@ -243,12 +243,7 @@ func (p *parser) orderings(n int) string {
 		p.parenthesised()
 	}
 	for range n {
-		switch word := p.peekWord(); word {
-		case "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst":
-			p.takeWord(word)
-		default:
-			p.expected("an atomic ordering")
-		}
+		p.oneOf("an atomic ordering", "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst")
 	}
 	return p.since(start)
 }

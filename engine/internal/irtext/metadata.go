@@ -113,10 +113,10 @@ func (p *parser) inlineNode() {
 	}
 	p.descend("metadata is")
 	if classes[p.at(p.pos+1)]&wordByte != 0 {
-		p.metadataName()
+		kind := p.metadataName()
 		p.expect('(')
 		for first := true; p.more(')', first); first = false {
-			p.field()
+			p.field(kind != "!DIExpression" && kind != "!DIArgList")
 		}
 	} else {
 		p.expect('!')
@@ -147,11 +147,13 @@ func (p *parser) metadataOperand() {
 
 // field takes one field of a specialised node. Which fields a node may have is not checked, so that
 // debug information of any version gets through.
-func (p *parser) field() {
+func (p *parser) field(named bool) {
 	end := p.runEnd(p.pos, wordByte)
 	name := p.text[p.pos:end]
 	if p.at(end) == ':' {
 		p.take(end + 1)
+	} else if named {
+		p.expected("the name of a field and ':'")
 	}
 	switch b := p.peek(); {
 	case b == '"':

@@ -94,6 +94,7 @@ func Parse(path, text string) (*ir.Module, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, &Error{Path: path, Cause: "the file is empty"}
 	}
+	text = withLineFeeds(text)
 	m := ir.NewModule(path, text)
 	m.TypedPointers = hasTypedPointers(text)
 	src := &source{
@@ -107,6 +108,27 @@ func Parse(path, text string) (*ir.Module, error) {
 	}
 	src.parsers.Put(p)
 	return m, nil
+}
+
+// withLineFeeds turns each carriage return that ends a line on its own into a line feed, so that the
+// rest of the reader need look for only one byte. Those in strings are data.
+func withLineFeeds(text string) string {
+	if n := strings.Count(text, "\r"); n == 0 || n == strings.Count(text, "\r\n") {
+		return text
+	}
+	buf, inString, inComment := []byte(text), false, false
+	for i, b := range buf {
+		switch {
+		case b == '"' && !inComment:
+			inString = !inString
+		case inString:
+		case b == ';':
+			inComment = true
+		case b == '\n' || b == '\r' && !strings.HasPrefix(text[i:], "\r\n"):
+			buf[i], inComment = '\n', false
+		}
+	}
+	return string(buf)
 }
 
 // source is the index of a module's text. It does not change once Parse has returned.

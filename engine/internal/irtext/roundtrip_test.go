@@ -68,6 +68,7 @@ func TestResavedFilesReadTheSame(t *testing.T) {
 	replace := func(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
 	for name, resave := range map[string]func(string) string{
 		"CRLF":             replace("\n", "\r\n"),
+		"CR":               replace("\n", "\r"),
 		"byte-order mark":  func(s string) string { return "\ufeff" + s },
 		"tabs":             replace("\n  ", "\n\t", ", !", ",\t!", " %", "\t%"),
 		"no final newline": strings.TrimSpace,

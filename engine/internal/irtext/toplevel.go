@@ -1,6 +1,7 @@
 package irtext
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,7 +66,7 @@ func (p *parser) entity() {
 		p.name('$')
 		p.expect('=')
 		p.expectWord("comdat")
-		p.anyWord("a comdat selection kind")
+		p.oneOf("a comdat selection kind", "any", "exactmatch", "largest", "nodeduplicate", "samesize")
 	case '^':
 		p.summaryEntry()
 	default:
@@ -106,6 +107,12 @@ func (p *parser) anyWord(what string) string {
 	}
 	p.takeWord(word)
 	return word
+}
+
+func (p *parser) oneOf(what string, words ...string) {
+	if !slices.ContainsFunc(words, p.eatWord) {
+		p.expected(what)
+	}
 }
 
 func (p *parser) target() {
