@@ -25,6 +25,7 @@ func newRegistry(h *Host) *registry {
 
 		// Passes.
 		declarePasses,
+		declareIndVars,
 		declarePrefetch,
 
 		// Strength reduction and targets.

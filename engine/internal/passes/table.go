@@ -10,6 +10,7 @@ package passes
 
 import (
 	"scevscript/engine/internal/expand"
+	"scevscript/engine/internal/indvars"
 	"scevscript/engine/internal/lsr"
 	"scevscript/engine/internal/pass"
 )
@@ -28,6 +29,7 @@ func Table() []Entry {
 		{LCSSA(), "pass the values that leave a loop through phis in its exit blocks"},
 		{LoopRotate(), "move a loop's exit test from its top to its bottom, behind a guard"},
 		{LICM(), "hoist pure instructions out of the loops in which they do not vary"},
+		{indvars.Pass(indvars.Options{}), "widen, merge and fold induction variables, and replace exit values"},
 		{expand.Pass(expand.PassOptions{}), "rebuild recurrences with the expander, in a chosen mode and under a hoisting policy"},
 		{Prefetch(DefaultPrefetchOptions()), "fetch the strided accesses of innermost loops some iterations ahead"},
 		{MarkStrided(), "mark the strided loads of innermost loops, for the Falkor back end"},
