@@ -155,16 +155,18 @@ func (l *loop) within(u *use) int {
 	if t.within != 0 {
 		return t.within
 	}
-	t.within = unbounded
-	if t.exact != expr.None {
-		t.within = l.a.RangeAt(t.exact, l.f.Terminator(l.preheader)).U.Hi.BitLen()
-	}
-	// A bound on the iterations that run is one on this test only if nothing else can end the loop first.
-	if l.sealed && len(l.g.Exits(l.id)) == 1 {
+	switch t.within = unbounded; {
+	case l.sealed && len(l.g.Exits(l.id)) == 1:
+		// A bound on the iterations that run is one on this test only if nothing else can end the loop first.
 		if count := l.a.StrictCount(l.id); count.Bounded {
-			t.within = min(t.within, count.ConstantMax.BitLen())
+			t.within = count.ConstantMax.BitLen()
 		}
 		t.within = min(t.within, l.withinMemory())
+	case t.exact != expr.None:
+		t.within = l.a.RangeAt(t.exact, l.f.Terminator(l.preheader)).U.Hi.BitLen()
+	}
+	if t.hasCount {
+		t.within = min(t.within, t.countBits)
 	}
 	t.within = max(t.within, 1)
 	return t.within

@@ -24,6 +24,7 @@ package lsr
 
 import (
 	"fmt"
+	"sync"
 
 	"scevscript/engine/internal/expand"
 	"scevscript/engine/internal/expr"
@@ -53,10 +54,17 @@ const (
 
 // Pass returns the pass loop-reduce.
 func Pass(options Options) pass.Pass {
+	scratch := &sync.Pool{New: func() any { return new(loop) }}
 	return pass.Pass{
 		Name: "loop-reduce", NeedsLoops: true,
 		Serial: options.Policy != nil || options.Candidates != nil || options.Choose != nil,
-		Run:    func(u *pass.Unit) error { return run(u, &options) },
+		Run: func(u *pass.Unit) error {
+			l := scratch.Get().(*loop)
+			err := l.reduceAll(u, &options)
+			l.function = function{values: l.values[:0]} // so that the pool keeps no module alive
+			scratch.Put(l)
+			return err
+		},
 	}
 }
 
@@ -86,7 +94,7 @@ type valueState struct {
 	dead     bool
 }
 
-// A loop is the loop in hand. Its tables keep their memory from one loop to the next.
+// A loop is the loop in hand. Its tables keep their memory from one loop, and one function, to the next.
 type loop struct {
 	function
 	id                       flow.Loop
@@ -115,14 +123,13 @@ type loop struct {
 	run      []site
 }
 
-func run(u *pass.Unit, options *Options) error {
+func (l *loop) reduceAll(u *pass.Unit, options *Options) error {
 	if options.Target == nil && u.TargetGuessed {
 		u.Declined(0, "unknown-target", func() string {
 			return fmt.Sprintf("no target is known for the triple %q, so costs are those of a conservative one", u.F.Module.Triple)
 		})
 	}
 	thawVariables(u.F, u.SimplifyLoops())
-	l := new(loop)
 	if err := l.begin(u, options); err != nil {
 		return err
 	}
@@ -137,7 +144,7 @@ func run(u *pass.Unit, options *Options) error {
 }
 
 func (fn *function) begin(u *pass.Unit, options *Options) (err error) {
-	*fn = function{unit: u, options: options, weights: options.weights(), f: u.F, g: u.Graph(), t: options.Target}
+	*fn = function{values: fn.values, unit: u, options: options, weights: options.weights(), f: u.F, g: u.Graph(), t: options.Target}
 	if fn.t == nil {
 		fn.t = u.Target
 	}

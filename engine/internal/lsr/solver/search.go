@@ -13,12 +13,14 @@ type Solver struct {
 	p      *Problem
 	keep   int
 	budget int
+	start  Set // the greedy set
 	best   []Solution
 	basket basket
 
 	resourceSets []Set   // by resource: the variables that it needs
 	optionSets   []Set   // by option: likewise
-	owners       []int32 // by resource: 1 + the only use that can need it, or shared
+	shares       []share // by resource
+	prices       []Cost  // by variable: the least that it adds to a solution
 	chosen       []int32 // by use
 
 	// Each table below has a row with a cost for every use. A floor never exceeds what the use adds to a solution.
@@ -37,7 +39,8 @@ func (s *Solver) Solve(p *Problem, keep, budget int) (solutions []Solution, comp
 	s.findFloors()
 	untouched := s.untouched()
 	s.best = append(s.best, untouched)
-	s.try(s.greedy())
+	s.start = s.greedy()
+	s.try(s.start)
 	if sum(s.row(s.stack, 0)) < s.threshold() {
 		s.try(0)
 	}
@@ -48,107 +51,13 @@ func (s *Solver) Solve(p *Problem, keep, budget int) (solutions []Solution, comp
 	return s.best, s.budget > 0
 }
 
-func (s *Solver) findSets() {
-	p := s.p
-	s.resourceSets = zeroed(s.resourceSets, len(p.Resources))
-	for v, id := range p.Variables {
-		s.resourceSets[id] = 1 << v
-	}
-	sets := s.resourceSets
-	for id := range p.Resources {
-		n := &p.Resources[id].Needs
-		sets[id] |= sets[n[0]] | sets[n[1]] | sets[n[2]]
-	}
-	s.optionSets = zeroed(s.optionSets, len(p.Options))
-	for o := range p.Options {
-		n := &p.Options[o].Needs
-		s.optionSets[o] = sets[n[0]] | sets[n[1]] | sets[n[2]]
-	}
-}
-
-// findOwners finds the resources that only one use can need, whose cost therefore belongs in that use's floors.
-func (s *Solver) findOwners() {
-	const shared = -1
-	p := s.p
-	s.owners = zeroed(s.owners, len(p.Resources))
-	claim := func(needs *Needs, owner int32) {
-		for _, id := range needs {
-			if s.owners[id] == 0 {
-				s.owners[id] = owner
-			} else if s.owners[id] != owner {
-				s.owners[id] = shared
-			}
-		}
-	}
-	for u, use := range p.Uses {
-		for o := use.First; o < use.End; o++ {
-			claim(&p.Options[o].Needs, int32(u+1))
-		}
-	}
-	for id := len(p.Resources) - 1; id > 0; id-- {
-		if s.owners[id] != 0 {
-			claim(&p.Resources[id].Needs, s.owners[id])
-		}
-	}
-	for _, id := range p.Variables {
-		s.owners[id] = shared
-	}
-	s.owners[0] = shared
-}
-
-func (s *Solver) floor(use int, o *Option) Cost {
-	floor := o.Cost
-	for i, id := range o.Needs {
-		if s.owners[id] == int32(use+1) && !slices.Contains(o.Needs[:i], id) {
-			r := &s.p.Resources[id]
-			floor += r.Cost + s.p.registerPrice(r.Registers) // the price is convex, so the first register is the cheapest
-		}
-	}
-	return floor
-}
-
-func (s *Solver) findFloors() {
-	s.findOwners()
-	p := s.p
-	size := (len(p.Variables) + 1) * len(p.Uses)
-	s.floors, s.later, s.stack = zeroed(s.floors, size), zeroed(s.later, size), zeroed(s.stack, size)
-	for i := range s.floors {
-		s.floors[i] = impossible
-	}
-	for u, use := range p.Uses {
-		s.stack[u] = impossible
-		for o := use.First; o < use.End; o++ {
-			entry := &s.stack[u]
-			if set := s.optionSets[o]; set != 0 {
-				entry = &s.row(s.floors, bits.Len64(uint64(set))-1)[u]
-			}
-			*entry = min(*entry, s.floor(u, &p.Options[o]))
-		}
-	}
-	copy(s.later, s.floors)
-	for i := size - len(p.Uses) - 1; i >= 0; i-- {
-		s.later[i] = min(s.later[i], s.later[i+len(p.Uses)])
-	}
-}
-
-func (s *Solver) row(table []Cost, i int) []Cost {
-	n := len(s.p.Uses)
-	return table[i*n : (i+1)*n]
-}
-
-// variableCost is the least that variable v adds to a solution.
-func (s *Solver) variableCost(v int) Cost {
-	r := &s.p.Resources[s.p.Variables[v]]
-	return r.Cost + s.p.registerPrice(r.Registers)
-}
-
 // greedy adds the variable that lowers the floors most, for as long as one pays for itself.
 func (s *Solver) greedy() (set Set) {
 	for depth := 0; depth < len(s.p.Variables) && s.budget > 0; depth++ {
 		current := s.row(s.stack, depth)
 		pick, least := -1, sum(current)
 		for v := range s.p.Variables {
-			if cost := s.variableCost(v) + sumOfLeast(current, s.row(s.floors, v)); cost < least {
+			if cost := s.prices[v] + sumOfLeast(current, s.row(s.floors, v)); cost < least {
 				pick, least = v, cost
 			}
 		}
@@ -177,11 +86,11 @@ func (s *Solver) extend(set Set, first int, paid Cost) {
 	current := s.row(s.stack, depth)
 	for v := first; v < len(s.p.Variables) && s.budget > 0; v++ {
 		s.budget -= len(current)
-		withV := paid + s.variableCost(v)
+		withV := paid + s.prices[v]
 		if withV+sumOfLeast(current, s.row(s.later, v)) >= s.threshold() {
 			continue
 		}
-		if withV+sum(s.push(depth, v)) < s.threshold() {
+		if withV+sum(s.push(depth, v)) < s.threshold() && set|1<<v != s.start {
 			s.try(set | 1<<v)
 		}
 		s.extend(set|1<<v, v+1, withV)
@@ -213,12 +122,17 @@ func (s *Solver) try(set Set) {
 	for rest := set; rest != 0; rest &= rest - 1 {
 		b.buy(p, &Needs{p.Variables[bits.TrailingZeros64(uint64(rest))]})
 	}
+	own, threshold := Cost(0), s.threshold()
 	for u, use := range p.Uses {
 		s.budget -= int(use.End - use.First)
 		if s.chosen[u] = s.cheapest(use, set); s.chosen[u] < 0 {
 			return
 		}
-		b.buy(p, &p.Options[s.chosen[u]].Needs)
+		option := &p.Options[s.chosen[u]]
+		b.buy(p, &option.Needs)
+		if own += option.Cost; own+b.total(p) >= threshold {
+			return
+		}
 	}
 	s.record(s.price())
 }
