@@ -26,18 +26,19 @@ import (
 
 // Limits. None depends on time, memory or earlier questions, and reaching one costs only precision.
 const (
-	maxBits       = 1024 // widest integer that is reasoned about
-	maxSize       = 400  // tree size of a value's expression; a larger one leaves the value opaque
-	maxValueDepth = 6    // instructions followed from one value, for its flags
-	maxConjuncts  = 32   // comparisons taken from one condition
-	maxPhiRounds  = 8    // header phis solved one from another
-	nearFacts     = 32   // facts about one expression that are examined, counting back from the point
-	firstFacts    = 8    // and counting from the function's entry
-	guardDepth    = 2    // guards chained to bound a range
-	proofDepth    = 6    // inequalities combined in one proof
-	proofFuel     = 160  // steps in one proof
-	maxSimulated  = 128  // iterations of a constant loop that are run
-	simulatorFuel = 20000
+	maxBits       = 1024  // widest integer that is reasoned about
+	maxSize       = 400   // tree size of a value's expression; a larger one leaves the value opaque
+	maxValueDepth = 6     // instructions followed from one value, for its flags
+	maxConjuncts  = 32    // comparisons taken from one condition
+	maxPhiRounds  = 8     // header phis solved one from another
+	nearFacts     = 32    // facts about one expression that are examined, counting back from the point
+	firstFacts    = 8     // and counting from the function's entry
+	guardDepth    = 2     // guards chained to bound a range
+	proofDepth    = 6     // inequalities combined in one proof
+	proofFuel     = 160   // steps in one proof
+	maxSimulated  = 128   // iterations of a constant loop that are run
+	simulatorFuel = 20000 // instructions run for that
+	driftFuel     = 96    // instructions followed from a phi's next value back to the phi
 )
 
 // Options are the what-if questions of an analysis.

@@ -1,6 +1,8 @@
 package scev
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -58,6 +60,14 @@ func (a *Analysis) splitCondition(cond ir.Value, want bool, budget *int, yield f
 			a.splitCondition(second, want, budget, yield)
 			return
 		}
+		if last, path := a.shortCircuit(cond, want); last != 0 {
+			for _, edge := range slices.Backward(path) {
+				branch, yes, _ := f.CondBr(f.Last(edge.From))
+				a.splitCondition(branch, yes == edge.To, budget, yield)
+			}
+			a.splitCondition(last, want, budget, yield)
+			return
+		}
 		if f.Op(cond) == ir.OpXor {
 			if c, ok := f.Int64(f.Arg(cond, 1)); ok {
 				a.splitCondition(f.Arg(cond, 0), want == (c == 0), budget, yield)
@@ -66,6 +76,40 @@ func (a *Analysis) splitCondition(cond ir.Value, want bool, budget *int, yield f
 		}
 	}
 	yield(cond, want)
+}
+
+// shortCircuit takes apart an unoptimised && or ||: a phi that can have the wanted value from only one predecessor. It
+// returns that input and, last first, the branches that lead there, each of which otherwise goes straight to the phi.
+func (a *Analysis) shortCircuit(phi ir.Value, want bool) (input ir.Value, path []flow.Edge) {
+	f, g, merge := a.F, a.G, a.G.BlockOf(phi)
+	if f.Op(phi) != ir.OpPhi || !g.Reachable(merge) || g.IsHeader(merge) || g.OnCycle(merge) {
+		return 0, nil
+	}
+	var edge flow.Edge
+	for i, from := range f.Targets(phi) {
+		if c, constant := f.Int64(f.Arg(phi, i)); !constant || (c != 0) == want {
+			if input != 0 {
+				return 0, nil
+			}
+			input, edge = f.Arg(phi, i), flow.Edge{From: from, To: merge}
+		}
+	}
+	for steps := 0; steps < maxConjuncts && g.Reachable(edge.From) && g.LoopOf(edge.From) == g.LoopOf(merge); steps++ {
+		switch cond, yes, no := f.CondBr(f.Last(edge.From)); {
+		case f.Op(f.Last(edge.From)) != ir.OpBr, cond != 0 && (edge.To == merge || yes != merge && no != merge):
+			return 0, nil
+		case cond != 0:
+			path = append(path, edge)
+		}
+		if edge.From == g.Idom(merge) {
+			return input, path
+		}
+		if len(g.Preds(edge.From)) != 1 {
+			break
+		}
+		edge = flow.Edge{From: g.Preds(edge.From)[0], To: edge.From}
+	}
+	return 0, nil
 }
 
 // asComparison returns the comparison that holds when the i1 cond has the wanted value. Its sides may be pointers.

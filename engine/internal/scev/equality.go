@@ -121,3 +121,15 @@ func (a *Analysis) distribute(sum, by expr.Expr) expr.Expr {
 	}
 	return product
 }
+
+// solveUnitStep handles != with a step that is 1 or -1, as in a walk that goes either up or down.
+func (a *Analysis) solveUnitStep(t test) limit {
+	x, step := a.X, a.X.Step(t.left)
+	steps := a.rangeAt(step, a.entry(t.loop)).S
+	if x.Kind(step) == expr.Constant || !steps.Within(apint.Interval{Lo: apint.New(-1), Hi: apint.New(1)}) ||
+		!a.holds(comparison{ir.NE, step, x.Int(0, x.Bits(step))}, a.entry(t.loop)) {
+		return limit{}
+	}
+	// A step of 1 or -1 is its own inverse.
+	return limit{count: x.Mul(x.Sub(t.right, x.Start(t.left)), step), rule: reaching}
+}

@@ -34,7 +34,6 @@ const (
 	rangeOfBound
 	drifting
 	halving
-	settling
 	objectSize
 )
 
@@ -62,7 +61,6 @@ func (r rule) words() string {
 		rangeOfBound: "the counter cannot pass the largest value of the other side",
 		drifting:     "the gap between the two sides shrinks in every iteration",
 		halving:      "the gap between the two sides at least halves in every iteration",
-		settling:     "the value soon settles where the test fails",
 		objectSize:   "one more iteration would take it outside its object",
 	}[r]
 }

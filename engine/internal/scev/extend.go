@@ -129,10 +129,6 @@ func (a *Analysis) keepsFlag(v ir.Value, flag ir.Flags) bool {
 func (a *Analysis) extendValue(v ir.Value, bits int, signed bool, at point, depth int) expr.Expr {
 	x, f := a.X, a.F
 	narrow := a.seenFrom(v, at.block)
-	flag := ir.NUW
-	if signed {
-		flag = ir.NSW
-	}
 	if depth == 0 || bits <= x.Bits(narrow) || x.Kind(narrow) == expr.Constant || x.Value(narrow) == v ||
 		!a.G.InLoop(a.G.LoopOfValue(v), at.block) {
 		return a.extend(narrow, bits, signed, at)
@@ -144,7 +140,7 @@ func (a *Analysis) extendValue(v ir.Value, bits int, signed bool, at point, dept
 		wide = a.extendOperand(v, bits, op == ir.OpSExt, at, depth-1)
 	case op == ir.OpPhi:
 		wide = a.extendPhi(v, bits, signed, depth-1)
-	case !a.keepsFlag(v, flag):
+	case !a.keepsFlag(v, exactFlag(signed)):
 	case op == ir.OpAdd, op == ir.OpSub, op == ir.OpMul:
 		wide = a.arithmetic(op, operand(0), operand(1))
 	case op == ir.OpOr:

@@ -179,10 +179,7 @@ func (a *Analysis) solveGrowing(t test, phi *headerPhi, factor apint.Int, next b
 		rest := x.Sub(x.Int(int64(bits), bits), x.Count(expr.Cttz, start))
 		return limit{count: a.skipFirst(a.ceilDivide(rest, x.Int(int64(twos), bits), at), next, at), sticks: true, rule: multiplying}
 	}
-	signed, flag := t.pred.IsSigned(), ir.NUW
-	if signed {
-		flag = ir.NSW
-	}
+	signed := t.pred.IsSigned()
 	if !t.pred.IsLess() || !factor.Fits(bits, signed) {
 		return limit{}
 	}
@@ -194,7 +191,7 @@ func (a *Analysis) solveGrowing(t test, phi *headerPhi, factor apint.Int, next b
 		last = x.Plus(last, -1)
 	}
 	op := a.F.Op(phi.next)
-	flagged := (op == ir.OpMul || op == ir.OpShl) && a.F.Flags(phi.next).Has(flag) && a.F.Arg(phi.next, 0) == phi.value &&
+	flagged := (op == ir.OpMul || op == ir.OpShl) && a.F.Flags(phi.next).Has(exactFlag(signed)) && a.F.Arg(phi.next, 0) == phi.value &&
 		t.values[0] == [2]ir.Value{phi.value, phi.next}[boolIndex(next)]
 	if !flagged {
 		room := apint.Domain(bits, signed).Hi.Div(factor)

@@ -175,3 +175,23 @@ func (a *Analysis) largest(e expr.Expr, at point) apint.Int {
 	}
 	return most
 }
+
+// fits proves that the exact result of an add, sub or mul fits.
+func (a *Analysis) fits(op ir.Op, l, r expr.Expr, signed bool, at point) bool {
+	p := a.newProver(at)
+	domain, left, right := apint.Domain(a.X.Bits(l), signed), p.rangeOf(l).View(signed), p.rangeOf(r).View(signed)
+	if op == ir.OpMul {
+		return left.Mul(right).Within(domain)
+	}
+	sign := int64(1)
+	if op == ir.OpSub {
+		sign = -1
+	}
+	bounds := left.Add(right.Scale(apint.New(sign)))
+	if bounds.Within(domain) {
+		return true
+	}
+	exact, second := p.linearize(l, signed), p.linearize(r, signed)
+	exact.add(&second, sign)
+	return (domain.Has(bounds.Lo) || p.atLeast(&exact, domain.Lo, proofDepth)) && (domain.Has(bounds.Hi) || p.atMost(&exact, domain.Hi, proofDepth))
+}

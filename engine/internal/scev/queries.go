@@ -118,22 +118,7 @@ func (a *Analysis) NoWrapAt(e expr.Expr, at ir.Value) (flags Flags) {
 
 // Fits reports whether the exact sum, difference or product of two integers fits just before an instruction.
 func (a *Analysis) Fits(op ir.Op, l, r expr.Expr, signed bool, at ir.Value) bool {
-	p := a.newProver(a.pointOf(at))
-	domain, left, right := apint.Domain(a.X.Bits(l), signed), p.rangeOf(l).View(signed), p.rangeOf(r).View(signed)
-	if op == ir.OpMul {
-		return left.Mul(right).Within(domain)
-	}
-	sign := int64(1)
-	if op == ir.OpSub {
-		sign = -1
-	}
-	bounds := left.Add(right.Scale(apint.New(sign)))
-	if bounds.Within(domain) {
-		return true
-	}
-	exact, second := p.linearize(l, signed), p.linearize(r, signed)
-	exact.add(&second, sign)
-	return (domain.Has(bounds.Lo) || p.atLeast(&exact, domain.Lo, proofDepth)) && (domain.Has(bounds.Hi) || p.atMost(&exact, domain.Hi, proofDepth))
+	return a.fits(op, l, r, signed, a.pointOf(at))
 }
 
 // Prove decides a comparison of two integers of one width, or two pointers, just before an instruction or else everywhere.

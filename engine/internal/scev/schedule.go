@@ -119,6 +119,7 @@ func (a *Analysis) solve(l flow.Loop) {
 	}
 	a.changed(l)
 	a.boundPhis(l)
+	a.carryTest(l)
 	a.countLoop(l)
 	a.changed(l)
 }

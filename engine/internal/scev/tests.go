@@ -1,6 +1,8 @@
 package scev
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
@@ -10,10 +12,11 @@ import (
 // test is a comparison that must hold for a loop to go on, with the values that it compares if they are known.
 type test struct {
 	comparison
-	values [2]ir.Value
-	extra  Flags // holds for either side, if that is a recurrence
-	loop   flow.Loop
-	block  ir.Block
+	values  [2]ir.Value
+	extra   Flags // holds for either side, if that is a recurrence
+	rebased bool  // the sides are no longer the numbers that the values are
+	loop    flow.Loop
+	block   ir.Block
 }
 
 func (t test) swapped() test {
@@ -30,7 +33,7 @@ func (a *Analysis) flagsOf(t *test, side int) Flags {
 // limitsOf returns a limit for each test that must pass for an exit not to be taken.
 func (a *Analysis) limitsOf(exit flow.Edge, l flow.Loop) []limit {
 	f, terminator := a.F, a.F.Last(exit.From)
-	if f.Op(f.FirstNonPhi(exit.To)) == ir.OpUnreachable {
+	if a.isDeadEnd(exit) && slices.ContainsFunc(a.G.Exits(l), func(other flow.Edge) bool { return !a.isDeadEnd(other) }) {
 		return []limit{{never: true, rule: leadsNowhere}}
 	}
 	var limits []limit
@@ -41,18 +44,39 @@ func (a *Analysis) limitsOf(exit flow.Edge, l flow.Loop) []limit {
 	case cond != 0:
 		limits = a.conditionLimits(cond, yes != exit.To, exit.From, l, maxValueDepth)
 	case f.Op(terminator) == ir.OpSwitch:
-		for _, c := range a.switchConditions(exit, false) {
-			limits = append(limits, a.solveTest(test{comparison: c, values: [2]ir.Value{f.Arg(terminator, 0)}, loop: l, block: exit.From}))
-		}
-		if limits == nil {
-			return []limit{unknownLimit(manyCases)}
-		}
+		limits = a.switchLimits(exit, l)
 	case f.Op(terminator) == ir.OpInvoke && f.Targets(terminator)[0] != exit.To:
 		return []limit{{never: !f.Effects(terminator).Any(ir.MayThrow), rule: alwaysPasses, why: exception}}
 	default:
 		return []limit{unknownLimit(otherTerminator)}
 	}
 	return limits
+}
+
+func (a *Analysis) isDeadEnd(exit flow.Edge) bool {
+	return a.F.Op(a.F.FirstNonPhi(exit.To)) == ir.OpUnreachable
+}
+
+func (a *Analysis) switchLimits(exit flow.Edge, l flow.Loop) (limits []limit) {
+	x, tested := a.X, a.F.Arg(a.F.Last(exit.From), 0)
+	for _, c := range a.switchConditions(exit, false) {
+		limits = append(limits, a.solveTest(test{comparison: c, values: [2]ir.Value{tested}, loop: l, block: exit.From}))
+	}
+	if limits != nil {
+		return limits
+	}
+	// Staying is an "or", so taking the exit is an "and".
+	taken := x.Bool(true)
+	conditions := a.switchConditions(exit, true)
+	for _, c := range conditions {
+		taken = x.MinMax(expr.UMin, taken, x.ICmp(c.pred, a.seenFrom(tested, exit.From), c.right))
+	}
+	if conditions != nil {
+		if result := a.solveTest(test{comparison: a.asComparison(taken, false), loop: l, block: exit.From}); result.count != expr.None || result.never {
+			return []limit{result}
+		}
+	}
+	return []limit{unknownLimit(manyCases)}
 }
 
 // conditionLimits solves each conjunct of a condition. One that has no count alone may have one where the others hold,
@@ -95,6 +119,9 @@ func (a *Analysis) retryGiven(t *limit, known comparison, b ir.Block, l flow.Loo
 // eitherLimit handles staying while either of two tests passes. That fails when both do, which is known if they first
 // fail together or if neither recovers. Each is solved without its value's flags, since one may be poison unnoticed.
 func (a *Analysis) eitherLimit(cond, first, second ir.Value, want bool, b ir.Block, l flow.Loop, depth int) limit {
+	if e := a.seenFrom(cond, b); a.X.DefinedBefore(e, l) {
+		return a.solveTest(test{comparison: a.asComparison(e, want), loop: l, block: b})
+	}
 	var parts [2]limit
 	for i, part := range [2]ir.Value{first, second} {
 		if inner, other, isAnd := a.logical(part); inner != 0 && isAnd != want && depth > 0 {
@@ -187,7 +214,7 @@ func (a *Analysis) prepare(t *test) bool {
 			return false
 		}
 		if t.comparison = c; onOneBase {
-			t.extra &= NW
+			t.extra, t.rebased = t.extra&NW, true
 		}
 	}
 	if x.DefinedBefore(t.left, t.loop) {
@@ -227,7 +254,7 @@ func (a *Analysis) compareWithinObject(t *test) {
 		}
 	}
 	t.comparison = comparison{t.pred.Signed(), x.Sub(t.left, origin), x.Sub(t.right, origin)}
-	t.extra = NSW | NW
+	t.extra, t.rebased = NSW|NW, true
 }
 
 // inBoundsRoot follows inbounds steps back from a pointer, also through a phi that takes only such steps.
@@ -249,7 +276,7 @@ func (a *Analysis) solvePrepared(t test) limit {
 		return a.invariantLimit(t)
 	}
 	result := a.solveAffine(t)
-	if result.sure() || result.never {
+	if result.sure() || result.never || result.ends && result.count != expr.None && len(a.G.Exits(l)) == 1 {
 		return result
 	}
 	for _, solve := range [...]func(*Analysis, test) limit{
@@ -275,6 +302,11 @@ func (a *Analysis) solveAffine(t test) limit {
 	x, l := a.X, t.loop
 	if x.Kind(t.left).IsExtension() && x.IsAffine(x.Arg(t.left, 0), l) && x.DefinedBefore(t.right, l) {
 		return a.solveExtended(t)
+	}
+	if x.IsAffine(t.left, l) && x.DefinedBefore(t.right, l) && t.pred == ir.NE {
+		if result := a.solveUnitStep(t); result.sure() {
+			return result
+		}
 	}
 	if t.pred.IsEquality() {
 		return a.solveEquality(t)

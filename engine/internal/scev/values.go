@@ -42,7 +42,10 @@ func (a *Analysis) pushInputs(v ir.Value) {
 	if a.F.Op(v) == ir.OpExtractValue {
 		v = a.F.Arg(v, 0)
 	}
-	for _, operand := range a.F.Args(v) {
+	for i, operand := range a.F.Args(v) {
+		if a.F.Op(v) == ir.OpPhi && !a.G.Reachable(a.F.Targets(v)[i]) {
+			continue // such an input need not dominate anything
+		}
 		if a.G.Reachable(a.G.BlockOf(operand)) && a.values[operand].expr == expr.None && a.bits(operand) != 0 && !a.tooEarly(operand) {
 			a.pending = append(a.pending, operand)
 		}
@@ -123,7 +126,8 @@ func (a *Analysis) translate(v ir.Value, at point) expr.Expr {
 	case ir.OpBitCast:
 		return a.operand(v, 0)
 	case ir.OpGEP:
-		return a.address(v, at)
+		var buffer [6]expr.Expr
+		return x.Add(a.offsets(append(buffer[:0], a.operand(v, 0)), v, at)...)
 	case ir.OpICmp:
 		return x.ICmp(f.Pred(v), a.operand(v, 0), a.operand(v, 1))
 	case ir.OpSelect:
@@ -142,13 +146,12 @@ func (a *Analysis) translate(v ir.Value, at point) expr.Expr {
 	}
 }
 
-func (a *Analysis) address(gep ir.Value, at point) expr.Expr {
+// offsets appends the parts of the byte offset of a getelementptr.
+func (a *Analysis) offsets(parts []expr.Expr, gep ir.Value, at point) []expr.Expr {
 	x, bits := a.X, a.bits(gep)
-	var termBuffer [4]ir.GEPTerm
-	var partBuffer [6]expr.Expr
-	constant, terms := a.F.DecomposeGEP(gep, termBuffer[:0])
-	parts := append(partBuffer[:0], a.operand(gep, 0))
-	if !constant.IsZero() {
+	var buffer [4]ir.GEPTerm
+	constant, terms := a.F.DecomposeGEP(gep, buffer[:0])
+	if !constant.IsZero() || len(terms) == 0 {
 		parts = append(parts, x.Const(constant, bits))
 	}
 	for _, term := range terms {
@@ -161,7 +164,7 @@ func (a *Analysis) address(gep ir.Value, at point) expr.Expr {
 		}
 		parts = append(parts, x.Scale(index, apint.FromUint64(term.Scale)))
 	}
-	return x.Add(parts...)
+	return parts
 }
 
 // mergePhi maps a phi outside a header. An expression that all inputs share has leaves that dominate every predecessor,

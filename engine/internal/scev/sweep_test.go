@@ -1,0 +1,152 @@
+package scev_test
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"scevscript/engine/internal/check"
+	"scevscript/engine/internal/check/checktest"
+	"scevscript/engine/internal/claim"
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/interp"
+	"scevscript/engine/internal/irtext"
+	"scevscript/engine/internal/irtext/irtest"
+)
+
+// A family is a loop with choices in it. «a|b» picks one text, T is
+// the narrow type, W a wider one, K any constant, and P any predicate.
+type family struct{ name, phis, body string }
+
+const skeleton = `declare void @exit(i32)
+define void @stop(T %v) {
+  %now = icmp eq T %v, K
+  br i1 %now, label %quit, label %back
+quit:
+  call void @exit(i32 0)
+  unreachable
+back:
+  ret void
+}
+define T @f(T %a, T %b, T %c) «|mustprogress» {
+entry:
+  %guard = «icmp P T %a, %b|icmp P T %b, K|icmp P T %c, K|icmp P T %a, K|icmp eq T 0, 0|icmp eq T 0, 0»
+  br i1 %guard, label %loop, label %skip
+loop:
+  %k = phi W [ 0, %entry ], [ %k.next, %latch ]
+PHIS
+  %k.next = add W %k, 1
+  %fuel = zext T %c to W
+  %spent = icmp eq W %k, %fuel
+  «br label %body|br label %body|br i1 %spent, label %skip, label %body»
+body:
+BODY
+  br i1 %more, label %latch, label %exit
+latch:
+  «||||call void @stop(T %i)»
+  br label %loop
+exit:
+  ret T %i
+skip:
+  ret T 0
+}`
+
+func families() []family {
+	const (
+		counter = "%i = phi T [ «%a|%a|K», %entry ], [ %i.next, %latch ]\n"
+		second  = "%j = phi T [ «%b|%b|K», %entry ], [ %j.next, %latch ]\n"
+		step    = "%i.next = «add|add|sub» «|nsw|nuw|nuw nsw» T %i, «K|K|1|-1|%c»\n"
+		test    = "%more = icmp P T «%i|%i.next», «%b|%b|K|0»"
+	)
+	return []family{
+		{"affine", counter, step + test},
+		{"offset", counter, step + "%v = «add|sub|mul|shl» «|nsw|nuw» T «%i|%i.next», «K|%c»\n%more = icmp P T %v, «%b|K»"},
+		{"extended", counter, step + "%v = «zext|sext» T «%i|%i.next» to W\n%x = «zext|sext» T %b to W\n%y = «add|mul|sub» W %x, «K|0|1»\n%more = icmp P W %v, %y"},
+		{"meeting", counter + second, step + "%j.next = «add|sub» «|nsw|nuw» T %j, «K|1»\n%more = icmp P T «%i|%i.next», «%j|%j.next»"},
+		{"quadratic", "%i = phi T [ K, %entry ], [ %i.next, %latch ]\n%j = phi T [ K, %entry ], [ %j.next, %latch ]\n",
+			"%i.next = add «|nsw|nuw» T %i, %j\n%j.next = add T %j, K\n%more = icmp P T «%i|%i.next», K"},
+		{"shrinking", counter, "%i.next = «lshr|ashr|udiv|sdiv» T %i, «1|2|3»\n" + test},
+		{"magnitude", counter, "%i.next = sdiv T %i, «2|3»\n%v = add T «%i|%i.next», «1|2»\n%more = icmp «ugt|uge|ult» T %v, «2|3|4|5»"},
+		{"growing", counter, "%i.next = «mul|shl» «|nsw|nuw» T %i, «1|2|3|K»\n" + test},
+		{"clearing", counter, "%less = add T %i, -1\n%i.next = and T %i, %less\n" + test},
+		{"clamped down", counter, "%take = call T @llvm.«umin|smin».T(T %i, T «K|%c»)\n%i.next = sub T %i, %take\n" + test},
+		{"clamped up", counter, "%gap = sub T %b, %i\n%take = call T @llvm.«umin|smin».T(T %gap, T «K|%c»)\n%i.next = add T %i, %take\n" + test},
+		{"saturating", counter, "%i.next = call T @llvm.«uadd|usub|sadd|ssub».sat.T(T %i, T «K|%c»)\n" + test},
+		{"checked", counter, "%pair = call {T, i1} @llvm.«uadd|usub|sadd|ssub|umul|smul».with.overflow.T(T %i, T «K|%c»)\n" +
+			"%i.next = extractvalue {T, i1} %pair, 0\n%over = extractvalue {T, i1} %pair, 1\n%more = xor i1 %over, true"},
+		{"ring", counter, "%up = add T %i, K\n%i.next = «and|urem|srem|or|xor» T %up, «3|K»\n" + test},
+		{"trailing", counter + "%j = phi T [ «%c|K», %entry ], [ «%i|%i.next|%a|K», %latch ]\n", step + "%more = icmp P T %j, «%b|K»"},
+		{"periodic", "%i = phi T [ «%a|K», %entry ], [ «%j|%flip», %latch ]\n%j = phi T [ %b, %entry ], [ %i, %latch ]\n",
+			"%flip = «sub T %c, %i|xor T %i, K»\n%more = icmp P T %i, «%j|K»"},
+		{"inclusive", counter, "%below = icmp «slt|ult|P» T %i, %b\n%one = zext i1 %below to T\n%i.next = add «|nsw|nuw» T %i, %one\n" +
+			"%within = icmp «sle|ule|P» T %i.next, %b\n%more = «and i1 %below, %within|select i1 %below, i1 %within, i1 false»"},
+		{"two tests", counter + second, step + "%j.next = add «|nsw|nuw» T %j, «K|1»\n%p = icmp P T «%i|%i.next», «%b|K»\n" +
+			"%q = icmp P T «%j|%j.next|%i», «%c|K»\n%more = «and i1 %p, %q|or i1 %p, %q|select i1 %p, i1 %q, i1 false|select i1 %p, i1 true, i1 %q»"},
+		{"short circuit", counter, step + "%p = icmp P T %i, «%b|K»\nbr i1 %p, «label %right, label %join|label %join, label %right»\n" +
+			"right:\n%q = icmp P T «%i|%i.next», «%c|K»\nbr label %join\njoin:\n%more = phi i1 [ «false|false|true», %body ], [ %q, %right ]"},
+		{"drifting", counter, "%odd = trunc W %k to i1\n%by = select i1 %odd, T «K|1|%c», T «K|1|2»\n%i.next = «add|sub» «|nsw|nuw» T %i, %by\n" + test},
+		{"drifting pair", counter + second, "%mix = xor T %i, %j\n%side = icmp P T %mix, %c\n%up = add «|nsw|nuw» T %i, «1|K»\n%down = «sub|add» «|nsw|nuw» T %j, «1|K»\n" +
+			"%i.next = select i1 %side, T %up, T %i\n%j.next = select i1 %side, T «%j|%down», T %down\n%more = icmp P T «%i, %j|%i.next, %j.next»"},
+		{"bisection", counter + second, "%sum = add «|nsw|nuw» T %i, %j\n%gap = sub «|nsw|nuw» T %j, %i\n%half = «lshr|ashr|sdiv» T «%gap|%sum», «1|2»\n" +
+			"%mid = add «|nsw» T %half, «%i|0»\n%side = icmp P T %mid, %c\n%above = add «|nsw|nuw» T %mid, «1|1|0»\n%under = add «|nsw» T %mid, «0|-1»\n" +
+			"%i.next = select i1 %side, T %above, T %i\n%j.next = select i1 %side, T %j, T %under\n%more = icmp «slt|ult|sle|ule|ne» T «%i, %j|%i.next, %j.next»"},
+		{"halving", counter, "%half = «lshr|ashr» T %i, 1\n%side = icmp P T %half, %c\n%rest = sub «|nsw» T %i, %half\n%less = add T %rest, «-1|0»\n" +
+			"%i.next = select i1 %side, T %less, T %half\n" + test},
+		{"idioms", counter, step + "%p = icmp P T %i, «%b|K»\n%u = select i1 %p, T «%i|%i.next|K», T «%b|K|%i»\n" +
+			"%v = «and|or|or disjoint|xor|lshr|ashr|shl|urem|srem|udiv|sdiv|mul» T «%u|%i», «K|K|%c»\n%w = «zext|sext|zext nneg» T %v to W\n" +
+			"%more = icmp P W «%w|%k», «%fuel|K»"},
+	}
+}
+
+// instance makes one member of a family, on integers of a given width.
+func (f family) instance(rng *rand.Rand, bits int) string {
+	text := strings.NewReplacer("PHIS", f.phis, "BODY", f.body).Replace(skeleton)
+	text = regexp.MustCompile(`«[^»]*»`).ReplaceAllStringFunc(text, func(choice string) string {
+		options := strings.Split(strings.Trim(choice, "«»"), "|")
+		return options[rng.IntN(len(options))]
+	})
+	predicates := strings.Fields("eq ne ne ult ult ule ugt uge slt slt sle sgt sge")
+	text = regexp.MustCompile(`\b[TWKP]\b`).ReplaceAllStringFunc(text, func(hole string) string {
+		return map[string]string{
+			"T": fmt.Sprint("i", bits), "W": fmt.Sprint("i", bits+2),
+			"K": fmt.Sprint(rng.IntN(1<<bits) - 1<<(bits-1)), "P": predicates[rng.IntN(len(predicates))],
+		}[hole]
+	})
+	for _, call := range regexp.MustCompile(`call (.*) (@llvm[^(]*)\(`).FindAllStringSubmatch(text, -1) {
+		text += fmt.Sprintf("\ndeclare %s %s(i%d, i%[3]d)", call[1], call[2], bits)
+	}
+	return text
+}
+
+// TestRulesOnEveryInput checks every claim about sampled members of each family against every input. For a longer run:
+// go test -run EveryInput -args 2000
+func TestRulesOnEveryInput(t *testing.T) {
+	members := 25
+	if _, err := fmt.Sscan(flag.Arg(0), &members); flag.NArg() > 0 && err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range families() {
+		t.Run(f.name, func(t *testing.T) {
+			t.Parallel()
+			bounded := 0
+			for seed := range members {
+				bits := 3 + seed%64/63
+				fn := irtest.Parse(t, f.instance(rand.New(rand.NewPCG(uint64(seed), uint64(members))), bits)).Func("f")
+				a := checktest.Analyze(t, fn)
+				report := check.One(t.Context(), claim.All(a), interp.Inputs(fn, 1<<(3*bits), 1), interp.Options{Steps: 160 << bits})
+				for _, refuted := range report.Refuted() {
+					t.Fatalf("it is false that %s: on %v %s\n%s\n%s", refuted.Set.Describe(refuted.Claim), refuted.Args, refuted.Seen, irtext.Function(fn), a.Explain(1))
+				}
+				if a.Count(1).Max != expr.None {
+					bounded++
+				}
+			}
+			if bounded == 0 {
+				t.Error("no member has a bound, so little was checked")
+			}
+		})
+	}
+}
