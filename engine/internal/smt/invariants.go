@@ -18,6 +18,7 @@ type invariant struct {
 	phi     ir.Value // it matters only to queries that mention this, or if none, the loop's iteration
 	holds   func(*state) formula
 	given   bool // true by the meaning of a phi, and so in need of no proof
+	bounds  bool // it shows that the loop ends
 	dropped bool
 	proofs  []*query
 }
@@ -48,14 +49,35 @@ func (p *prover) guessInvariants(a *scev.Analysis) {
 				p.guessAboutPhi(a, l, phi)
 			}
 		}
+		p.guessAboutExits(a, l)
 		for i := range p.Claims {
 			if c := &p.Claims[i]; c.Loop == l && c.Kind <= claim.Maximum && p.obstacle(c) == "" {
 				p.guess(l, 0, "the backedges so far are within: "+p.Describe(c), func(s *state) formula {
 					return s.implies(s.all(c.Given), s.boundedBy(c.Expr))
-				})
+				}).bounds = len(c.Given) == 0
 				p.guessRemaining(a, c)
 			}
 		}
+	}
+}
+
+// guessAboutExits remembers that the last iteration took no exit.
+func (p *prover) guessAboutExits(a *scev.Analysis, l flow.Loop) {
+	for _, exit := range p.G.Exits(l) {
+		condition, ifTrue, _ := p.F.CondBr(p.F.Terminator(exit.From))
+		if condition == 0 {
+			continue
+		}
+		stays := a.Of(condition)
+		if !p.isHeaderState(stays, l) || p.X.Any(stays, func(e expr.Expr) bool { return p.G.LoopOfValue(p.X.Value(e)) == l }) {
+			continue
+		}
+		if ifTrue == exit.To {
+			stays = p.X.Not(stays)
+		}
+		p.guess(l, 0, "the previous iteration had "+p.X.String(stays), func(s *state) formula {
+			return s.or(s.first(), s.previous().all([]expr.Expr{stays}))
+		})
 	}
 }
 

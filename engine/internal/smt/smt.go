@@ -99,7 +99,7 @@ func (p *prover) survey(a *scev.Analysis) {
 				p.unsupported = "pointers are wider than their offsets"
 			}
 		}
-		if p.F.Op(v) == ir.OpPhi && p.G.Reachable(p.F.BlockOf(v)) {
+		if p.G.LoopOfValue(v) != flow.NoLoop {
 			p.X.Any(a.Of(v), widen)
 		}
 	}

@@ -31,6 +31,13 @@ func (m *model) upcoming(x *expr.Arena, l flow.Loop, next bool) (*state, formula
 	return s, m.arrives(header, s.sources)
 }
 
+// previous is the state one iteration back, for expressions that mention no phi of the loop.
+func (s *state) previous() *state {
+	earlier := s.now(s.x, s.loop)
+	earlier.k = s.within(s.sub(s.k, small(1)), apint.Interval{Hi: s.k.bounds.Hi})
+	return earlier
+}
+
 func (s *state) valueOf(v ir.Value) value {
 	if s.sources != nil && s.f.Op(v) == ir.OpPhi && s.f.BlockOf(v) == s.g.Header(s.loop) {
 		return s.incoming(v, s.sources)

@@ -33,6 +33,16 @@ func (p *prover) goalsOf(c *claim.Claim) []goal {
 
 func (p *prover) endOf(l flow.Loop) int { return p.G.Index(p.G.Header(l)) + len(p.G.Blocks(l)) }
 
+// bound returns an invariant that bounds l's iterations, or nil.
+func (p *prover) bound(l flow.Loop) *invariant {
+	for _, inv := range p.invariants {
+		if inv.loop == l && inv.bounds && !inv.dropped {
+			return inv
+		}
+	}
+	return nil
+}
+
 // mustEnd reports whether it is undefined behaviour for l to go on for ever.
 func (p *prover) mustEnd(l flow.Loop) bool {
 	if p.F.Attrs().Has(ir.WillReturn) {
@@ -50,7 +60,7 @@ func (p *prover) mustEnd(l flow.Loop) bool {
 
 func (p *prover) statement(s *state, c *claim.Claim) formula {
 	if c.Kind == claim.NoWrap {
-		return s.implies(s.and(s.reached[c.At], p.heldBefore(s, c)), s.staysWithin(c.Expr, c.Flags))
+		return s.implies(s.and(s.reached[c.At], p.heldBefore(s, c), p.innerLoopsEnd(s, c)), s.staysWithin(c.Expr, c.Flags))
 	}
 	left := falsehood
 	for _, exit := range p.G.Exits(c.Loop) {
@@ -74,9 +84,20 @@ func (p *prover) heldBefore(s *state, c *claim.Claim) formula {
 	if c.At != p.F.FirstNonPhi(p.G.Header(c.Loop)) {
 		return truth
 	}
-	earlier := s.now(p.X, c.Loop)
-	earlier.k = s.within(s.sub(s.k, small(1)), s.k.bounds)
-	return s.or(s.first(), earlier.staysWithin(c.Expr, c.Flags))
+	return s.or(s.first(), s.previous().staysWithin(c.Expr, c.Flags))
+}
+
+// innerLoopsEnd says that the path describes the last iteration of each later loop that is known to have one. What
+// would be undefined behind such a loop then counts too.
+func (p *prover) innerLoopsEnd(s *state, c *claim.Claim) formula {
+	all := truth
+	for l := c.Loop + 1; int(l) <= p.G.NumLoops() && p.G.Contains(c.Loop, l); l++ {
+		if p.G.Index(p.G.Header(l)) > p.G.Index(p.F.BlockOf(c.At)) && (p.mustEnd(l) || p.bound(l) != nil) {
+			_, repeats := s.upcoming(p.X, l, true)
+			all = s.and(all, s.not(repeats))
+		}
+	}
+	return all
 }
 
 func (s *state) all(conditions []expr.Expr) formula {
