@@ -61,6 +61,6 @@ print("%s: %s" % (fmt.count(sum(tally.values()), "claim"), ", ".join(["%d %s" % 
 if written:
     print("wrote %s to %s" % (fmt.count(len(written), "file"), directory))
 if not has_solver:
-    eprint(catch(tools.run, "z3").error)
+    eprint("z3 was not run, so nothing is proved: install it (on Debian, apt install z3), or set SCEVSCRIPT_Z3 to its path")
 if tally["refuted"]:
     exit(1)

@@ -13,7 +13,7 @@ import (
 // solver's counterexamples to a goal, shortest first.
 func (p *prover) refute(outcome *Outcome, g goal) bool {
 	contradicts := func(inputs [][]apint.Int) bool {
-		report := check.One(p.ctx, p.With(*outcome.Claim), inputs, interp.Options{Steps: trialSteps, Stubs: true})
+		report := check.One(p.ctx, p.With(*outcome.Claim), inputs, interp.Options{Steps: trialSteps / len(inputs), Stubs: true})
 		for _, finding := range report.Refuted() {
 			outcome.Verdict, outcome.Why, outcome.Args = Refuted, finding.Seen, finding.Args
 		}

@@ -29,8 +29,8 @@ const (
 	maxBits   = 256
 	maxDegree = 3 // C(k, 3) modulo 2^n is decided by k modulo 2^(n+1), which the iteration count keeps
 
-	trialInputs = 256 // generated arguments on which an unproved claim is tried
-	trialSteps  = 100_000
+	trialInputs = 128     // generated arguments on which an unproved claim is tried
+	trialSteps  = 500_000 // shared among the arguments of one trial
 )
 
 // A Solver runs an SMT-LIB script and returns what it prints. Running out of time is an answer, not an error.
