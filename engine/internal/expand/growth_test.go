@@ -59,43 +59,50 @@ func BenchmarkEstimate(b *testing.B) {
 	}
 }
 
-// expandAndUndo runs work with a new expander each time, on the function as it was analysed.
-func expandAndUndo(b *testing.B, c *fixture, work func(*expand.Expander)) {
+// onFreshCopies times work, but not the parsing and analysis that prepare for it.
+func onFreshCopies(b *testing.B, prepare func() (work func())) {
 	b.ReportAllocs()
 	for b.Loop() {
-		work(expand.New(c.a, c.Options))
-		if err := c.f.Rollback(ir.Checkpoint{}); err != nil {
-			b.Fatal(err)
-		}
+		b.StopTimer()
+		work := prepare()
+		b.StartTimer()
+		work()
 	}
 }
 
+// BenchmarkExpand includes what the first expansion in a function sets up.
 func BenchmarkExpand(b *testing.B) {
-	c, r := countFixture(b)
-	expandAndUndo(b, c, func(x *expand.Expander) { x.Expand(r) })
+	onFreshCopies(b, func() func() {
+		c, r := countFixture(b)
+		return func() { c.Expand(r) }
+	})
 }
 
 func BenchmarkSharedDAG(b *testing.B) {
 	for _, levels := range []int{300, 3000} {
 		b.Run(fmt.Sprint(levels), func(b *testing.B) {
-			c := newFixture(b, inLoop("", ""), expand.Options{})
-			r := expand.Request{Expr: tower(c, levels)[levels], Before: c.value("more")}
-			expandAndUndo(b, c, func(x *expand.Expander) { x.Expand(r) })
+			onFreshCopies(b, func() func() {
+				c := newFixture(b, inLoop("", ""), expand.Options{})
+				r := expand.Request{Expr: tower(c, levels)[levels], Before: c.value("more")}
+				return func() { c.Expand(r) }
+			})
 		})
 	}
 }
 
 func BenchmarkManyRecurrences(b *testing.B) {
 	for _, count := range []int{300, 3000} {
+		var body strings.Builder
+		for k := range count {
+			fmt.Fprintf(&body, "%%r%d = mul nsw i32 %%i, %d\n", k, k+2)
+		}
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			var body strings.Builder
-			for k := range count {
-				fmt.Fprintf(&body, "%%r%d = mul nsw i32 %%i, %d\n", k, k+2)
-			}
-			c := newFixture(b, inLoop("", body.String()), expand.Options{})
-			expandAndUndo(b, c, func(x *expand.Expander) {
-				for v := c.f.Next(c.value("u")); c.f.Op(v) == ir.OpMul; v = c.f.Next(v) {
-					x.Expand(expand.Request{Expr: c.a.Of(v), Before: v, Mode: expand.LSR})
+			onFreshCopies(b, func() func() {
+				c := newFixture(b, inLoop("", body.String()), expand.Options{})
+				return func() {
+					for v := c.f.Next(c.value("u")); c.f.Op(v) == ir.OpMul; v = c.f.Next(v) {
+						c.Expand(expand.Request{Expr: c.a.Of(v), Before: v, Mode: expand.LSR})
+					}
 				}
 			})
 		})

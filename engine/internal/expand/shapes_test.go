@@ -95,6 +95,24 @@ func TestLSRModeUsesAnIncrementOnlyWhereItDominates(t *testing.T) {
 	c.expect(r, slices.Insert(want, 0, "loop: %iv = phi i32 [ 4, %entry ], [ %iv.next, %loop ]", "loop: %iv.next = add i32 %iv, 1")...)
 }
 
+func TestACounterIsAlwaysNewAndStepsWhereItIsTold(t *testing.T) {
+	c := newFixture(t, inLoop("", ""), expand.Options{})
+	phi, increment := c.Counter(c.of("i"), c.value("more"), "mine")
+	if c.verify(); phi != c.value("mine") || c.f.Next(increment) != c.value("more") {
+		t.Errorf("it added %q", c.added())
+	}
+}
+
+func TestForgottenAndOfferedValues(t *testing.T) {
+	c := newFixture(t, inLoop(lines("%r = add i32 %a, %b; %s = xor i32 %a, %c"), ""), expand.Options{})
+	c.Forget(c.value("r"))
+	c.expect(expand.Request{Expr: c.of("r"), Before: c.value("u")}, "entry: %add = add i32 %a, %b")
+	product := c.x.Mul(c.of("a"), c.of("c"))
+	if c.Offer(product, c.value("s")); c.Expand(expand.Request{Expr: product, Before: c.value("u")}) != c.value("s") {
+		t.Error("the offer was ignored")
+	}
+}
+
 func TestFreshPlansShareOneCounter(t *testing.T) {
 	c := newFixture(t, inLoop("", lines("%r = mul i32 %i, 3; %s = trunc i32 %i to i8")), expand.Options{})
 	narrow := c.Plan(expand.Request{Expr: c.of("s"), Before: c.value("s"), Fresh: true})

@@ -1,0 +1,81 @@
+"""Measuring transformed copies of the same inputs, for compare.star and search-passes.star."""
+
+# What each figure means. Lower is better for all of them.
+FIGURES = {
+    "instructions": "instructions inside loops",
+    "live": "the most values live at once in each loop, summed over the loops",
+    "cost": "instruction costs on the target times estimated frequencies, for one call of each function",
+    "executed": "instructions that the interpreter ran, from --entry",
+    "assembly": "machine instructions from llc, with its own strength reduction off",
+}
+
+OPTIONS = [
+    flags.arg("files", "IR, bitcode or source; directories; compile_commands.json", many = True, placeholder = "FILE"),
+    flags.string("target", "a target's name, a triple or a file; by default each module's triple", placeholder = "T"),
+    flags.list("entry", "a function to interpret before and after, or all; may be repeated", placeholder = "F"),
+    flags.string("args", "its arguments, with a byte offset into a buffer for each pointer; generated if not given", placeholder = "3,10"),
+    flags.int("inputs", "how many argument lists to generate", default = 64, placeholder = "N"),
+    flags.int("steps", "the most instructions in one run", placeholder = "N"),
+    flags.bool("json", "print one JSON object for each row"),
+    flags.bool("csv", "print CSV"),
+]
+
+def subjects(args):
+    """Reads the inputs. Each subject has its module, and the argument lists for each entry that it defines."""
+    if args.json and args.csv:
+        flags.error("choose one of --json and --csv")
+    found = []
+    for m in ir.each(args.files, analyze = False):
+        entries = [f for f in m.functions if any([name == "all" or f.matches(name) for name in args.entry])]
+        found.append(struct(module = m, runs = {f: _inputs(f, args) for f in entries}))
+    if not found:
+        fail("there is nothing to measure")
+    for name in args.entry:
+        if name != "all" and not any([f.matches(name) for subject in found for f in subject.runs]):
+            fail("no input defines a function called %r" % name)
+    return found
+
+def _inputs(f, args):
+    if args.args == None:
+        return f.inputs(args.inputs)
+    return [args.args.split(",") if args.args else []]
+
+def measure(found, copies, args, assemble):
+    """The FIGURES of a transformed copy of each subject, and a `difference` in what they compute, if there is one."""
+    parts = [part for m in copies for f in m.functions for part in f.measure(args.target)]
+    loops = [part for part in parts if part.loop]
+    executed, difference = _interpret(found, copies, args.steps) if args.entry else (None, None)
+    return struct(
+        instructions = sum([part.instructions for part in loops]),
+        live = sum([part.live for part in loops]),
+        cost = int(sum([part.cost for part in parts]) + 0.5),
+        executed = executed,
+        assembly = sum([_assembly_size(m) for m in copies]) if assemble else None,
+        difference = difference,
+        loops = loops,
+    )
+
+def _interpret(found, copies, steps):
+    executed, compared = 0, 0
+    for subject, copy in zip(found, copies):
+        for f, inputs in subject.runs.items():
+            result = f.compare(copy.function(f.name), inputs, steps)
+            if result.difference:
+                return None, "%s with --args=%s: %s" % (f, ",".join([str(n) for n in result.args]), result.difference)
+            executed += result.after
+            compared += result.same
+    if not compared:
+        fail("no run of the entry finished without undefined behaviour: try other --args, or more --steps")
+    return executed, None
+
+def _assembly_size(m):
+    text = tools.run("llc", ["-O2", "-disable-lsr", "-o", "-"], stdin = m.text()).stdout
+    return len([line for line in text.splitlines() if line.startswith("\t") and line[1:2].isalpha()])
+
+def show(rows, header, args):
+    """Prints rows in the format that was asked for."""
+    if args.json:
+        for row in rows:
+            print(fmt.json(**dict(zip(header, row))))
+    else:
+        print((fmt.csv if args.csv else fmt.table)(rows, header = header))
