@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"engine/internal/passes"},
 	{"engine"},
 	{"engine/llir", "bindings"},
-	{"cmd/scevscript"},
+	{"cmd/scevscript", "engine/llir/example"},
 }
 
 // layerOf returns the row of a package, or one past the last if it has none.
