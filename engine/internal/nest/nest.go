@@ -62,6 +62,7 @@ type Analysis struct {
 	counted  []bool // by value: some loop's count depends on it
 	tangled  bool   // a block can run again without a backedge being taken
 	joins    *joins
+	totals   map[counted]Total
 	accesses map[ir.Value]access
 	finished *domains // for calls that run to their end
 	running  *domains // for any call, however it ends
@@ -81,7 +82,7 @@ func Analyze(a *scev.Analysis) *Analysis {
 	for l := flow.Loop(1); int(l) <= n.g.NumLoops(); l++ {
 		n.noteCounted(a.Count(l).Max)
 	}
-	n.joins, n.accesses = findJoins(n), map[ir.Value]access{}
+	n.joins, n.totals, n.accesses = findJoins(n), map[counted]Total{}, map[ir.Value]access{}
 	n.finished, n.running = newDomains(n, a.Count), newDomains(n, a.StrictCount)
 	return n
 }

@@ -39,11 +39,6 @@ type claims struct {
 	dependences map[[2]scoped]Dependence
 }
 
-type counted struct {
-	block ir.Block
-	per   flow.Loop
-}
-
 type scoped struct {
 	access ir.Value
 	scope  flow.Loop

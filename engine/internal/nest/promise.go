@@ -17,7 +17,7 @@ func (n *Analysis) promises(b ir.Block, context poly.Facts) poly.Facts {
 	lift := n.lifter(n.f.Terminator(b), context)
 	if lift.picky = true; lift.current(test) {
 		for _, operand := range n.f.Args(test) {
-			lift.value(operand, n.f.Pred(test).IsSigned())
+			lift.byFlags(operand, n.f.Pred(test).IsSigned())
 		}
 	}
 	return lift.promised.Filter(func(c poly.Constraint) bool { return !context.Implies(c) })

@@ -28,17 +28,36 @@ func (n *Analysis) Total(b ir.Block, per flow.Loop) Total {
 	if why := n.refusal(b); why != "" {
 		return Total{Why: why}
 	}
+	key := counted{b, per}
+	if _, ok := n.totals[key]; !ok {
+		n.totals[key] = n.total(b, per)
+	}
+	return n.totals[key]
+}
+
+type counted struct {
+	block ir.Block
+	per   flow.Loop
+}
+
+func (n *Analysis) total(b ir.Block, per flow.Loop) Total {
 	loops := n.around(b, flow.NoLoop)[n.g.Depth(per):]
 	d, vars := n.summable(b, per, loops), iterations(loops)
 	sum, ok := countCases(d.cases, vars)
 	if !ok || d.why != "" && !sum.Useful() {
-		d = d.blurred(TooComplex, 0)
-		if sum, ok = d.known.With(d.context().Ceilings(vars)...).Box(vars); !ok || !sum.Useful() {
+		if d.why == "" {
+			d.why = TooComplex
+			d.loosen(vars, nil)
+		}
+		if sum, ok = d.known.Box(vars); !ok || !sum.Useful() {
 			return Total{Why: d.why}
 		}
 	}
 	if len(sum) == 0 {
 		return Total{Known: true} // a bound of 0 is exact
+	}
+	if per == flow.NoLoop {
+		return Total{sum, true, d.why}
 	}
 	given := n.finished.of(n.g.Header(per)).known
 	for i, piece := range sum {
@@ -53,23 +72,25 @@ func (n *Analysis) summable(b ir.Block, per flow.Loop, loops []flow.Loop) *domai
 	if d.loose < n.g.Depth(per) { // whatever was lost is outside per, and holds in any iteration of it
 		d.cases, d.why = []poly.Facts{d.known}, ""
 	}
-	context := d.context()
-	if len(loops) > 0 {
-		if data := n.data(d.known.AppendVariables(slices.Concat(d.cases...).AppendVariables(nil)), loops[0]); len(data) > 0 {
-			d.known = d.known.Without(data...)
-			if d.cases = []poly.Facts{d.known}; d.why != UnknownCount {
-				d.why = VaryingCount
-			}
-		}
+	if len(loops) == 0 {
+		return &d
+	}
+	data := n.data(d.known.AppendVariables(slices.Concat(d.cases...).AppendVariables(nil)), loops[0])
+	if len(data) > 0 && d.why != UnknownCount {
+		d.why = VaryingCount
 	}
 	if d.why != "" {
-		ceilings := context.Ceilings(iterations(loops))
-		d.cases = slices.Clone(d.cases)
-		for i, f := range d.cases {
-			d.cases[i] = f.With(ceilings...)
-		}
+		d.loosen(iterations(loops), data)
 	}
 	return &d
+}
+
+// loosen makes d plainer, for a total that can only be a bound anyway. It keeps
+// the constraints that bear on vars, and bounds by constants what data decides.
+func (d *domain) loosen(vars, data []*poly.Atom) {
+	plain := func(c poly.Constraint) bool { return c.Poly().Mentions(vars...) || !c.Poly().Wraps() }
+	d.known = d.known.Without(data...).Filter(plain).With(d.context().Ceilings(vars)...).About(vars)
+	d.cases = []poly.Facts{d.known}
 }
 
 func countCases(cases []poly.Facts, vars []*poly.Atom) (poly.Sum, bool) {
@@ -81,7 +102,10 @@ func countCases(cases []poly.Facts, vars []*poly.Atom) (poly.Sum, bool) {
 		}
 		sum = append(sum, part...)
 	}
-	return sum.Tidy(), true
+	if len(cases) > 1 {
+		sum = sum.Tidy()
+	}
+	return sum, true
 }
 
 // Work returns the totals of all latches, one after another. Between two backedges

@@ -144,7 +144,7 @@ func (a *Atom) substitute(old *Atom, value Poly) Poly {
 	if a.Is(old) {
 		return value
 	}
-	if a.kind == variable {
+	if !slices.ContainsFunc(a.args, func(arg Poly) bool { return arg.Mentions(old) }) {
 		return a.Poly()
 	}
 	args := make([]Poly, len(a.args))

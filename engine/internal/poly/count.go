@@ -10,11 +10,18 @@ import (
 // other variables. The variables come outermost first and have no span of
 // their own. It fails if there is no short closed form, or no finite one.
 func (f Facts) Count(vars []*Atom) (Sum, bool) {
-	c := counter{budget: maxCases}
-	if !c.sum(f, Int(1), vars) || len(c.pieces) > 2*maxPieces {
+	c, linked := counter{budget: maxWork}, f.About(vars)
+	apart, possible := f.Filter(func(c Constraint) bool { return !slices.ContainsFunc(linked, c.equal) }).Simplify()
+	if !possible {
+		return nil, true
+	}
+	if !c.sum(linked, Int(1), vars) {
 		return nil, false
 	}
 	result := c.pieces.Tidy()
+	for i, piece := range result {
+		result[i].When = apart.With(piece.When...)
+	}
 	return result, len(result) <= maxPieces
 }
 
@@ -25,7 +32,7 @@ type counter struct {
 
 // sum adds to c.pieces the sum of weight over the values of vars that satisfy f.
 func (c *counter) sum(f Facts, weight Poly, vars []*Atom) bool {
-	if c.budget--; c.budget < 0 || weight.Degree() > maxDegree {
+	if c.budget -= f.size() + weight.Size(); c.budget < 0 || weight.Degree() > maxDegree || len(c.pieces) == 2*maxPieces {
 		return false
 	}
 	f, weight, possible := f.simplifyWith(weight)
@@ -74,16 +81,11 @@ func (c *counter) open(a *Atom, f Facts, weight Poly, vars []*Atom) bool {
 		return replaced(a.args[0], vars, a.picks(0)) && replaced(a.args[1], vars, a.picks(1))
 	}
 	if a.isWrap() {
-		turns := f.Range(a.turns())
-		if !turns.HasLo || !turns.HasHi || !turns.Hi.Less(turns.Lo.Plus(maxTurns)) {
-			return replaced(a.unwrapped(), vars)
+		values, few := f.unwrappings(a)
+		if !few {
+			return a.width <= narrowWidth && replaced(a.unwrapped(), vars)
 		}
-		for n := turns.Lo; !turns.Hi.Less(n); n = n.Plus(1) {
-			if value := a.args[0].Sub(Const(n.Shl(a.width))); !replaced(value, vars, Within(value, a.domain())...) {
-				return false
-			}
-		}
-		return true
+		return !slices.ContainsFunc(values, func(value Poly) bool { return !replaced(value, vars, Within(value, a.domain())...) })
 	}
 	d, ok := a.divisor()
 	if !ok {

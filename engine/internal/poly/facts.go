@@ -132,6 +132,13 @@ func (f Facts) AppendVariables(vars []*Atom) []*Atom {
 	return vars
 }
 
+func (f Facts) size() (size int) {
+	for _, c := range f {
+		size += c.p.Size()
+	}
+	return size
+}
+
 func (f Facts) find(match func(*Atom) bool) *Atom {
 	for _, c := range f {
 		if a := c.p.find(match); a != nil {
@@ -163,9 +170,11 @@ func (f Facts) ImpliesAll(g Facts) bool {
 // NonNegative reports whether p >= 0 is shown to hold wherever f does.
 func (f Facts) NonNegative(p Poly) bool { return f.Implies(AtLeast(p, Poly{})) }
 
-// about returns the constraints that a chain of shared variables links to p.
-func (f Facts) about(p Poly) Facts {
-	vars, linked := p.AppendVariables(nil), make([]bool, len(f))
+func (f Facts) about(p Poly) Facts { return f.About(p.AppendVariables(nil)) }
+
+// About returns the constraints that a chain of shared variables links to vars.
+func (f Facts) About(vars []*Atom) Facts {
+	vars, linked := slices.Clip(vars), make([]bool, len(f))
 	for known := 0; known < len(vars); {
 		fresh := vars[known:]
 		known = len(vars)
@@ -237,84 +246,6 @@ func window(s Span, width int, signed bool) (apint.Int, bool) {
 	}
 	shift := s.Lo.Sub(s.Lo.Wrap(width, signed))
 	return shift, s.HasLo && s.HasHi && s.Hi.Sub(shift).Fits(width, signed)
-}
-
-// Simplify returns fewer and plainer constraints that say the same as f.
-// It reports false if they cannot all hold.
-func (f Facts) Simplify() (Facts, bool) {
-	f, _, possible := f.simplifyWith(Poly{})
-	return f, possible
-}
-
-// simplifyWith also simplifies p, for the points where f holds.
-func (f Facts) simplifyWith(p Poly) (Facts, Poly, bool) {
-	f = f.sharpen()
-	if f.Impossible() {
-		return nil, p, false
-	}
-	tried := map[string]bool{}
-	untried := func(a *Atom) bool { return (a.isChoice() || a.isWrap()) && !tried[a.key] }
-	for {
-		a := f.find(untried)
-		if a == nil {
-			a = p.find(untried)
-		}
-		if a == nil {
-			return f.irredundant(), p, true
-		}
-		tried[a.key] = true
-		// The reason stays, for it may have followed from the very atom that goes.
-		if value, reason, ok := f.decide(a); ok {
-			f, p = f.Substitute(a, value).With(reason...), p.Substitute(a, value)
-		}
-	}
-}
-
-// decide returns what the choice or wrap a comes to under f, and the
-// consequences of f that make it so.
-func (f Facts) decide(a *Atom) (value Poly, reason Facts, ok bool) {
-	if a.isWrap() {
-		shift, ok := window(f.Range(a.args[0]), a.width, a.kind == wrapSigned)
-		value = a.args[0].Sub(Const(shift))
-		return value, Within(value, a.domain()), ok
-	}
-	for i, arg := range a.args {
-		wins := AtLeast(arg, a.args[1-i])
-		if a.kind == minimum {
-			wins = AtLeast(a.args[1-i], arg)
-		}
-		if f.Implies(wins) {
-			return arg, Facts{wins}, true
-		}
-	}
-	return Poly{}, nil, false
-}
-
-// sharpen turns p != 0 into p > 0 or p < 0 where the sign of p is known.
-func (f Facts) sharpen() Facts {
-	f = slices.Clone(f)
-	for i, c := range f {
-		if !c.nonZero {
-			continue
-		}
-		switch s := f.Range(c.p); {
-		case s.HasLo && s.Lo.Sign() >= 0:
-			f[i] = Below(Poly{}, c.p)
-		case s.HasHi && s.Hi.Sign() <= 0:
-			f[i] = Below(c.p, Poly{})
-		}
-	}
-	return Facts{}.With(f...)
-}
-
-// irredundant drops each constraint that the others imply, latest first.
-func (f Facts) irredundant() Facts {
-	for i := len(f) - 1; i >= 0; i-- {
-		if others := slices.Concat(f[:i], f[i+1:]); others.Implies(f[i]) {
-			f = others
-		}
-	}
-	return f
 }
 
 // Eval reports whether f holds. One false constraint decides, whatever env lacks.

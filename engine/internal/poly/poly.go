@@ -23,14 +23,14 @@ import (
 
 // Limits on work. Reaching one loses precision, never truth.
 const (
-	maxRows    = 96 // inequalities kept during an elimination
-	maxColumns = 20 // unknowns in an elimination
-	maxSplits  = 3  // minima and maxima that Range takes apart by cases
-	maxCases   = 48 // cases that Count may visit
-	maxTurns   = 3  // times that a value can wrap, for Count to take each as a case
-	maxPieces  = 6  // pieces in a Sum that is still worth reading
-	maxSize    = 64 // of a polynomial that Greatest bounds
-	maxDegree  = 12 // of a polynomial that Count sums
+	maxRows    = 96   // inequalities kept during an elimination
+	maxColumns = 20   // unknowns in an elimination
+	maxSplits  = 3    // minima and maxima that Range takes apart by cases
+	maxWork    = 1500 // the sizes of all the cases that Count visits
+	maxTurns   = 3    // times that a value can wrap, for Count to take each as a case
+	maxPieces  = 6    // pieces in a Sum that is still worth reading
+	maxSize    = 64   // of a polynomial that Greatest bounds
+	maxDegree  = 12   // of a polynomial that Count sums
 
 	// usefulBits separates bounds that say something about a program from
 	// those that restate the width of a type.

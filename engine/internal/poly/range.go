@@ -1,6 +1,10 @@
 package poly
 
-import "scevscript/engine/internal/apint"
+import (
+	"slices"
+
+	"scevscript/engine/internal/apint"
+)
 
 // Range returns constant bounds on p wherever f holds.
 func (f Facts) Range(p Poly) Span {
@@ -13,7 +17,7 @@ func (f Facts) Range(p Poly) Span {
 		return Span{}
 	}
 	// Without its common factor the rest is an integer, so its bounds round inwards.
-	s := f.about(p).solve(rest.Over(common), maxSplits)
+	s := f.about(p).solve(rest.Over(common))
 	if !s.Empty() {
 		s.Lo = s.Lo.Mul(common).Add(c).CeilDiv(p.denominator())
 		s.Hi = s.Hi.Mul(common).Add(c).Div(p.denominator())
@@ -22,26 +26,50 @@ func (f Facts) Range(p Poly) Span {
 }
 
 // Impossible reports whether f is shown to hold nowhere.
-func (f Facts) Impossible() bool { return len(f) > 0 && f.solve(Poly{}, maxSplits).Empty() }
+func (f Facts) Impossible() bool { return len(f) > 0 && f.solve(Poly{}).Empty() }
 
-// solve bounds goal, first taking up to splits minima and maxima apart by cases.
-func (f Facts) solve(goal Poly, splits int) Span {
-	a := goal.find((*Atom).isChoice)
-	if a == nil {
-		a = f.find((*Atom).isChoice)
+// solve bounds goal, taking up to maxSplits minima and maxima apart by cases.
+func (f Facts) solve(goal Poly) Span {
+	choices := goal.appendChoices(nil)
+	for _, c := range slices.Backward(f) {
+		choices = c.p.appendChoices(choices)
 	}
-	if a == nil || splits == 0 {
+	return f.solveByCases(goal, choices[:min(len(choices), maxSplits)])
+}
+
+func (f Facts) solveByCases(goal Poly, choices []*Atom) Span {
+	if len(choices) == 0 {
 		return project(f, goal)
 	}
-	result := nowhere()
-	for i, arg := range a.args {
-		if next := goal.Substitute(a, arg); next.Integral() {
-			result = result.join(f.Substitute(a, arg).With(a.picks(i)).solve(next, splits-1))
-		} else {
-			return f.solve(goal, 0)
+	a, result := choices[0], nowhere()
+	for _, arg := range a.args { // its definition already bounds it by both, on one side
+		pinned := AtLeast(arg, a.Poly())
+		if a.kind == minimum {
+			pinned = AtLeast(a.Poly(), arg)
+		}
+		result = result.join(append(slices.Clip(f), pinned).solveByCases(goal, choices[1:]))
+		if goal.IsZero() && !result.Empty() {
+			break // the other case can add nothing
 		}
 	}
 	return result
+}
+
+// appendChoices appends the minima and maxima that an elimination would see in p, if choices lacks them.
+func (p Poly) appendChoices(choices []*Atom) []*Atom {
+	for _, t := range p.terms {
+		for _, a := range t.atoms {
+			if a.isChoice() && !slices.ContainsFunc(choices, a.Is) {
+				choices = append(choices, a)
+			}
+			if a.isChoice() || a.kind == floor || a.isWrap() && a.width <= narrowWidth {
+				for _, arg := range a.args {
+					choices = arg.appendChoices(choices)
+				}
+			}
+		}
+	}
+	return choices
 }
 
 func nowhere() Span { return Between(apint.Interval{Lo: apint.New(1)}) }
