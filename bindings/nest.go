@@ -33,7 +33,7 @@ func declareFormula(r *registry) {
 func declareTotal(r *registry) {
 	query(r, "total", "How often it runs in one call of the function, over all the loops around it.",
 		func(b engine.Block) (engine.Total, error) { return b.Total(engine.Loop{}) })
-	method1(r, "total_per(loop)", "How often it runs in one iteration of a loop that holds it.", engine.Block.Total)
+	method1(r, "total_per(loop = None)", "How often it runs in one iteration of a loop that holds it, or else in one call.", engine.Block.Total)
 	query(r, "growth", "A bound on the number of its own instructions that one call runs, such as `O(n^2)`; None if some loop has no bound.",
 		func(f engine.Function) (any, error) {
 			growth, err := f.Growth()
