@@ -52,9 +52,9 @@ func (s *simplifier) compute(e expr.Expr, at ir.Value, t ir.Type, name string) i
 	return v
 }
 
-// extendBefore extends v, which is defined outside l, before l. It extends the value and not its
+// resizeBefore converts v, which is defined outside l, before l. It takes the value and not its
 // expression, so nothing that v is made of is computed again, or anywhere else.
-func (s *simplifier) extendBefore(l flow.Loop, v ir.Value, t ir.Type, signed bool) ir.Value {
+func (s *simplifier) resizeBefore(l flow.Loop, v ir.Value, t ir.Type, signed bool) ir.Value {
 	f, name := s.f, s.f.Hint(v, "wide")
 	if n, ok := f.Int(v); ok {
 		return f.ConstInt(t, n.Wrap(f.Type(v).Bits(), signed))

@@ -31,7 +31,7 @@ func (s *simplifier) widen() {
 			w.build(w.wantedBy(extensions))
 		}
 		for _, ext := range extensions {
-			if s.f.NumUses(ext) > 0 && s.isInductive(s.f.Arg(ext, 0)) {
+			if s.f.NumUses(ext) > 0 && s.isInductive(s.f.Arg(ext, 0)) && !s.narrowComparison(ext) {
 				s.decline(s.loopOf(ext), variableMayWrap)
 			}
 		}
@@ -147,7 +147,7 @@ func (w *web) wideOperand(v, user ir.Value, i int) ir.Value {
 	if n := w.node(v); n != nil && n.twin != 0 && (!w.isOutside(v, user) || w.exactFor(v, user, i)) {
 		return n.twin
 	}
-	return w.extendBefore(w.loopOf(user), v, w.wide, w.signed)
+	return w.resizeBefore(w.loopOf(user), v, w.wide, w.signed)
 }
 
 // widenUser makes user take v's twin if it can. It reports whether user now has a twin itself.
@@ -191,9 +191,9 @@ func (w *web) widenComparison(v, compare ir.Value) {
 		return
 	case pred.IsSigned() != w.signed && w.nonNegative(v, compare):
 		// The twin is both extensions, so take the one in which guards speak of the bound.
-		wideOther = w.extendBefore(l, other, w.wide, pred.IsSigned())
+		wideOther = w.resizeBefore(l, other, w.wide, pred.IsSigned())
 	case w.signed || !pred.IsSigned():
-		wideOther = w.extendBefore(l, other, w.wide, w.signed)
+		wideOther = w.resizeBefore(l, other, w.wide, w.signed)
 	default:
 		return
 	}
