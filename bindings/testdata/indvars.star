@@ -45,7 +45,7 @@ assert.eq(len(after(STEPS, passes.indvars(exit_value_rule = lambda c: True, dele
 # A rule must answer with a bool and may not edit; the module then stays as it was.
 m = STEPS.clone()
 assert.fails(lambda: passes.run(m, [passes.indvars(exit_value_rule = lambda c: c.cost)]), "bool")
-assert.fails(lambda: passes.run(m, [passes.indvars(exit_value_rule = lambda c: c.value.replace_uses(c.loop.function.params[0]))]), "callback")
+assert.fails(lambda: passes.run(m, [passes.indvars(exit_value_rule = lambda c: c.value.replace_uses(c.loop.function.params[0]))]), "cannot be edited")
 assert.eq(m.text(), STEPS.text())
 
 def hoisted():

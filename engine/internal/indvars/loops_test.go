@@ -3,6 +3,7 @@ package indvars_test
 import (
 	"errors"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -279,13 +280,10 @@ func TestDebugRecordsChangeNothing(t *testing.T) {
 func TestAWidenedVariableStaysVisibleToADebugger(t *testing.T) {
 	m := example(t, "kernels.ll")
 	runOnAll(t, m)
-	f := m.Func("sum")
-	for phi := range f.Phis(f.BlockNamed("for.body")) {
-		if strings.HasSuffix(f.Name(phi), ".wide") && f.SourceName(phi) == "i" {
-			return
-		}
+	text := irtext.Function(m.Func("sum"))
+	if !regexp.MustCompile(`dbg_value\(i64 %i\S*\.wide, .*DW_OP_LLVM_convert, 32`).MatchString(text) || strings.Contains(text, "poison") {
+		t.Errorf("the wide counter does not describe i in\n%s", text)
 	}
-	t.Errorf("no wide phi describes i in\n%s", irtext.Function(f))
 }
 
 func BenchmarkExamples(b *testing.B) {
