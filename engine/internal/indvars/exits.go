@@ -81,10 +81,10 @@ func (s *simplifier) isPreempted(l flow.Loop, exits []scev.Exit, i int) bool {
 		}
 		theirs, ours := s.sameWidth(rival.Max, mine.Exact)
 		if s.g.Dominates(rival.From, mine.From) {
-			if s.a.Prove(ir.ULE, theirs, ours, entry) == scev.True {
+			if s.a.Shows(ir.ULE, theirs, ours, entry) {
 				return true
 			}
-		} else if s.a.Prove(ir.ULT, theirs, ours, entry) == scev.True && s.a.Prove(ir.NE, ours, s.x.Int(0, s.x.Bits(ours)), entry) == scev.True {
+		} else if s.a.Shows(ir.ULT, theirs, ours, entry) && s.a.Shows(ir.NE, ours, s.x.Int(0, s.x.Bits(ours)), entry) {
 			return true
 		}
 	}

@@ -1,6 +1,8 @@
 package indvars
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -13,7 +15,7 @@ func (s *simplifier) strengthenFlags(l flow.Loop, v ir.Value) {
 	before := s.f.Flags(v)
 	flags := before
 	for _, signed := range [...]bool{true, false} {
-		if flag := noWrapFlag(signed); !flags.Has(flag) && s.fits(v, signed, v) {
+		if flag := noWrapFlag(signed); !flags.Has(flag) && s.mayFit(v, signed) && s.fits(v, signed, v) {
 			flags |= flag
 		}
 	}
@@ -21,6 +23,30 @@ func (s *simplifier) strengthenFlags(l flow.Loop, v ir.Value) {
 		s.f.SetFlags(v, flags)
 		s.count(l, strengthenedFlags)
 	}
+}
+
+// mayFit picks the questions that are worth a proof: those about a counter's increment or a constant
+// operand, and for the rest those that plain ranges answer.
+func (s *simplifier) mayFit(v ir.Value, signed bool) bool {
+	f, op := s.f, s.f.Op(v)
+	if n, ok := f.Int(f.Arg(v, 1)); ok {
+		return signed || n.Sign() >= 0
+	}
+	if op == ir.OpShl {
+		return false
+	}
+	if first := f.Arg(v, 0); op != ir.OpMul && f.Op(first) == ir.OpPhi && slices.Contains(f.Args(first), v) {
+		return true
+	}
+	left, right := s.a.Range(s.of(f.Arg(v, 0))).View(signed), s.a.Range(s.of(f.Arg(v, 1))).View(signed)
+	results := left.Add(right)
+	switch op {
+	case ir.OpSub:
+		results = left.Add(right.Neg())
+	case ir.OpMul:
+		results = left.Mul(right)
+	}
+	return results.Within(apint.Domain(f.Type(v).Bits(), signed))
 }
 
 // fits reports whether the true result of the arithmetic v fits its type just before at.

@@ -123,7 +123,7 @@ func (s *simplifier) foldDivision(v ir.Value) ir.Value {
 		return 0
 	}
 	b, zero := f.Builder(f.Before(v)), f.Zero(f.Type(v))
-	holds := func(pred ir.Predicate) bool { return s.a.Prove(pred, s.of(dividend), s.of(divisor), v) == scev.True }
+	holds := func(pred ir.Predicate) bool { return s.a.Shows(pred, s.of(dividend), s.of(divisor), v) }
 	reaches := holds(ir.ULE)
 	switch below := reaches && holds(ir.ULT); {
 	case below && remainder:

@@ -2,7 +2,6 @@ package indvars
 
 import (
 	"scevscript/engine/internal/ir"
-	"scevscript/engine/internal/scev"
 )
 
 // foldIntrinsic folds minima, maxima, absolute values, and checked or saturating arithmetic.
@@ -16,9 +15,9 @@ func (s *simplifier) foldIntrinsic(v ir.Value) ir.Value {
 	left, right := f.Arg(v, 0), f.Arg(v, 1)
 	switch {
 	case !s.isInductive(left) && !s.isInductive(right):
-	case chooses && s.a.Prove(pred, s.of(left), s.of(right), v) == scev.True, id == ir.Abs && s.nonNegative(left, v):
+	case chooses && s.a.Shows(pred, s.of(left), s.of(right), v), id == ir.Abs && s.nonNegative(left, v):
 		return left
-	case chooses && s.a.Prove(pred, s.of(right), s.of(left), v) == scev.True:
+	case chooses && s.a.Shows(pred, s.of(right), s.of(left), v):
 		return right
 	case guarded && s.a.Fits(op, s.of(left), s.of(right), signed, v):
 		b := f.Builder(f.Before(v))

@@ -171,7 +171,7 @@ func (s *simplifier) isInductive(v ir.Value) bool {
 
 func (s *simplifier) nonNegative(v, at ir.Value) bool {
 	e := s.of(v)
-	return s.a.Prove(ir.SGE, e, s.x.Int(0, s.x.Bits(e)), s.known(at)) == scev.True
+	return s.a.Range(e).NonNegative() || s.a.Shows(ir.SGE, e, s.x.Int(0, s.x.Bits(e)), s.known(at))
 }
 
 // replace makes the users of old use v, and notes the branches that this decides.
