@@ -1,6 +1,7 @@
 """Write one self-contained HTML page for exploring a file's loops."""
 
-load("report/describe.star", "describe", "lines_of")
+load("report/describe.star", "describe")
+load("report/pipeline.star", "watched_pipeline")
 
 args = flags.parse(
     "Writes one HTML page, which works offline, with each loop beside its source or IR, its counts and their derivation, " +
@@ -40,39 +41,6 @@ def checked(function, *arguments):
         flags.error(result.error)
     return result.value
 
-def recording(policy, hoists):
-    """A policy that decides as the given one does, and notes each real choice under its function's name."""
-
-    def hoist(step, positions):
-        chosen = policy(step, positions)
-        if len(positions) > 1 and chosen in positions:
-            around = step.use.block.loop
-            hoists.setdefault(step.use.function.name, []).append({
-                "loop": around.header.name if around else None,
-                "step": "%s: %s" % (step.opcode, step.expr),
-                "positions": ["%s, depth %d" % (p.block, p.depth) for p in positions],
-                "chosen": positions.index(chosen),
-            })
-        return chosen
-
-    return hoist
-
-def listing(blocks):
-    return "".join([name + ":\n" + "".join(["  %s\n" % line for line in lines]) for name, lines in blocks])
-
-def add_pipeline(m, steps, hoists, described):
-    """Runs the pipeline, and notes in each function's description what it did there."""
-    subject = m.function(args.function) if args.function else m
-    for remark in passes.run(subject, steps, target = args.target):
-        if remark.function in described:
-            described[remark.function]["remarks"].append({"by": remark.pass_name, "loop": remark.loop, "changed": remark.changed, "message": remark.message})
-    for f in m.functions:
-        entry = described.get(f.name)
-        if entry:
-            before = listing([(b["name"], b["lines"]) for b in entry["blocks"]])
-            entry["diff"] = fmt.diff(before, listing([(b.name, lines_of(b)) for b in f.blocks]))
-            entry["hoists"] = hoists.get(f.name, [])
-
 def sources(functions):
     """The text near the loops in each source file that can be read. Other lines are left blank."""
     spans = {}
@@ -93,13 +61,15 @@ def page(data):
     # Without a literal "<", nothing in the data can end the element that holds it.
     return head.replace("{{style}}", bundled_text("report/page.css")) + json.encode(data).replace("<", "\\u003c") + tail.replace("{{script}}", script)
 
-given, hoists = sample_values(), {}
-steps = checked(passes.parse, args.passes, recording(checked(expander.policy, args.hoist), hoists))
+if args.size < 1:
+    flags.error("--size must be at least 1")
+given = sample_values()
+run_pipeline = checked(watched_pipeline, args.passes, args.hoist, args.target)
 m = ir.read(args.file, promote = True, flags = flags.split(args.cflags))
 chosen = [m.function(args.function)] if args.function else m.functions
 described = {f.name: describe(f, args.size, given) for f in chosen if f.loops}
-if steps:
-    add_pipeline(m, steps, hoists, described)
+if args.passes:
+    run_pipeline(m, chosen[0] if args.function else m, described)
 functions = described.values()
 files.write(args.output, page({
     "title": m.name,

@@ -59,9 +59,14 @@ def _wrap_message(test, way_out):
     start = e.start.signed if test.signed else e.start.unsigned
     if last > edge:
         return "%s has %d bits and wraps round before it reaches %s, %s" % (_name(test.counter), bits, _name(test.bound), _when(test, sign * edge, step))
+    if start == None and scev.prove("eq", scev.urem(e.start, abs(step)), 0, at = test.at) and not test.signed:
+        start = 0  # only its remainder matters
     if start != None:
         last -= (last - sign * start) % abs(step)
-    if last + abs(step) <= edge or way_out.never or abs(step) > 1 and way_out.backedges != None:
+
+    # With a count, a long stride wraps only for a bound at the very top. And i >= 0 is dead-exit's business.
+    harmless = step > 1 and way_out.backedges != None or step < 0 and way_out.never
+    if last + abs(step) <= edge or harmless:
         return None
     return "%s steps by %d and can wrap round past %d before the test against %s fails" % (_name(test.counter), step, sign * edge, _name(test.bound))
 
@@ -75,7 +80,7 @@ def counter_wraps(l):
     found = []
     for way_out in l.exits:
         test = _staying_test(l, way_out)
-        ends_otherwise = [e for e in l.exits if e.block != way_out.block and e.max_backedges != None]
+        ends_otherwise = [e for e in l.exits if e.block != way_out.block and (e.max_backedges != None or e.why == "may-wrap")]
         if test and not ends_otherwise and not _promises_not_to_wrap(test.counter):
             message = _wrap_message(test, way_out)
             if message:

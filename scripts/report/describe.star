@@ -32,6 +32,14 @@ def _counts(l):
         rows.append(["at most", str(l.constant_max)])
     return "bounded" if len(rows) > 1 else "unknown", rows
 
+def _widest_answer(first, second, l):
+    """How two accesses of l depend on each other, within the outermost loop for which that is known."""
+    for loop in nest_of(l)[-MAX_DEPTH:]:
+        answer = first.dependence(second, loop)
+        if not answer.why:
+            return str(answer) + (", for fixed " + ", ".join(["k%d" % depth for depth in range(1, loop.depth)]) if loop.parent else "")
+    return str(answer)
+
 def _dependences(l):
     """Rows for each store and each access to the same base, itself included."""
     shaped = [(access, access.shape) for access in l.accesses[:MAX_SERIES]]
@@ -40,7 +48,7 @@ def _dependences(l):
         for second, b in shaped[i:]:
             if a and b and a.base == b.base and "store" in (first.opcode, second.opcode):
                 other = "itself" if first == second else "%s %s" % (second.opcode, element(second))
-                rows.append(["%s %s and %s" % (first.opcode, element(first), other), str(first.dependence(second, nest_of(l)[0]))])
+                rows.append(["%s %s\nand %s" % (first.opcode, element(first), other), _widest_answer(first, second, l)])
     return rows
 
 def _loop(l, index, sample):
@@ -83,4 +91,5 @@ def describe(f, size, given):
         "diff": "",
         "remarks": [],
         "hoists": [],
+        "reductions": [],
     }

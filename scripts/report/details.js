@@ -75,6 +75,11 @@ function hoistView({ step, positions, chosen }) {
   ]);
 }
 
+/** @param {Loop[]} nest */
+function legend(nest) {
+  return "Iteration numbers, from 0: " + nest.slice(0, MAX_BARS).map((loop) => `k${loop.depth} for ${nameOf(loop)}`).join(", ") + ".";
+}
+
 /** @param {Place} place */
 function showDetails({ func, loop }) {
   // What concerns no loop of the input is shown with the function's first.
@@ -85,12 +90,14 @@ function showDetails({ func, loop }) {
       html("p", { class: `headline ${loop.state}` }, [loop.total]),
       table(loop.counts),
       html("p", { class: "words" }, [loop.explanation]),
+      html("p", { class: "words faint" }, [legend(nestOf(func, func.loops.indexOf(loop)))]),
     ]),
     ...loop.warnings.map(([rule, message]) => card("Warning", rule, [message], "warning")),
     card("Recurrences", loop.sample, seriesViews(loop.variables, "iteration")),
     card("Bytes accessed, over the nest", loop.sample, seriesViews(loop.accesses, "step")),
-    card("Dependences", "in one run of the nest", [loop.dependences.length > 0 && table(loop.dependences)]),
+    card("Dependences", "in one run of the nest", [loop.dependences.length > 0 && table(loop.dependences)], "pairs"),
     card("Pipeline", report.pipeline, func.remarks.filter(here).map(remarkView)),
+    card("Strength reduction's choice", "", func.reductions.filter(here).map(({ text }) => html("pre", {}, [text]))),
     card("Hoisting decisions", "legal positions, outermost first", func.hoists.filter(here).map(hoistView)),
   ]);
   byId("details").scrollTo(0, 0);

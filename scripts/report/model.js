@@ -18,6 +18,7 @@
  * @property {string} diff a unified diff of its IR over the pipeline
  * @property {Remark[]} remarks
  * @property {Hoist[]} hoists
+ * @property {{loop: string, text: string}[]} reductions what strength reduction chose, and what came second
  *
  * @typedef {object} Block
  * @property {string} name
@@ -116,6 +117,11 @@ const places = new Map(report.functions.flatMap((func, i) =>
 /** @param {Loop} loop */
 function placeOf(loop) {
   return /** @type {Place} */ (places.get(loop));
+}
+
+/** @param {Loop} loop */
+function nameOf(loop) {
+  return loop.source ? `line ${loop.source.first}` : `%${loop.header}`;
 }
 
 /**

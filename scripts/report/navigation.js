@@ -13,14 +13,20 @@ const search = /** @type {HTMLInputElement} */ (byId("search"));
 const nothingFound = html("p", { class: "empty", hidden: "" }, ["No loop matches."]);
 let filter = "";
 
+/** @param {string} total */
+function withoutCondition(total) {
+  const parts = total.split(" if ");
+  return parts.length === 2 ? parts[0] : total;
+}
+
 /** @param {Loop} loop */
 function newEntry(loop) {
   const place = placeOf(loop);
   const { func } = place;
   const view = html("a", { class: `entry ${loop.state}`, href: place.link, style: `--depth: ${Math.min(loop.depth, MAX_BARS)}`, title: loop.total }, [
     html("span", { class: "dot" }),
-    html("span", { class: "name clip" }, [loop.source ? `line ${loop.source.first}` : `%${loop.header}`]),
-    html("code", { class: "clip" }, [loop.total.replace(/ if .*/, "")]),
+    html("span", { class: "name clip" }, [nameOf(loop)]),
+    html("code", { class: "clip" }, [withoutCondition(loop.total)]),
   ]);
   const words = [
     func.name, func.symbol, func.growth, `%${loop.header}`, loop.source && `${loop.source.path}:${loop.source.first}`,

@@ -1,0 +1,104 @@
+package poly
+
+import "slices"
+
+// Simplify returns fewer and plainer constraints that say the same as f.
+// It reports false if they cannot all hold.
+func (f Facts) Simplify() (Facts, bool) {
+	f, _, possible := f.simplifyWith(Poly{})
+	return f, possible
+}
+
+// simplifyWith also simplifies p, for the points where f holds.
+func (f Facts) simplifyWith(p Poly) (Facts, Poly, bool) {
+	f = f.sharpen()
+	if f.Impossible() {
+		return nil, p, false
+	}
+	tried := map[string]bool{}
+	untried := func(a *Atom) bool { return (a.isChoice() || a.isWrap()) && !tried[a.key] }
+	for {
+		a := f.find(untried)
+		if a == nil {
+			a = p.find(untried)
+		}
+		if a == nil {
+			return f.irredundant(), p, true
+		}
+		tried[a.key] = true
+		// The reason stays, for it may have followed from the very atom that goes.
+		if value, reason, ok := f.decide(a); ok {
+			f, p = f.Substitute(a, value).With(reason...), p.Substitute(a, value)
+		}
+	}
+}
+
+// decide returns what the choice or wrap a comes to under f, and the
+// consequences of f that make it so.
+func (f Facts) decide(a *Atom) (value Poly, reason Facts, ok bool) {
+	if a.isWrap() {
+		values, _ := f.unwrappings(a)
+		if len(values) > 1 { // what is known of the result may rule some out
+			f = f.about(a.Poly())
+			values = slices.DeleteFunc(values, func(value Poly) bool {
+				return f.Substitute(a, value).With(Within(value, a.domain())...).Impossible()
+			})
+		}
+		if len(values) != 1 {
+			return Poly{}, nil, false
+		}
+		return values[0], Within(values[0], a.domain()), true
+	}
+	for i, arg := range a.args {
+		wins := AtLeast(arg, a.args[1-i])
+		if a.kind == minimum {
+			wins = AtLeast(a.args[1-i], arg)
+		}
+		if f.Implies(wins) {
+			return arg, Facts{wins}, true
+		}
+	}
+	return Poly{}, nil, false
+}
+
+// sharpen turns p != 0 into p > 0 or p < 0 where the sign of p is known.
+func (f Facts) sharpen() Facts {
+	f = slices.Clone(f)
+	for i, c := range f {
+		if !c.nonZero {
+			continue
+		}
+		switch s := f.Range(c.p); {
+		case s.HasLo && s.Lo.Sign() >= 0:
+			f[i] = Below(Poly{}, c.p)
+		case s.HasHi && s.Hi.Sign() <= 0:
+			f[i] = Below(c.p, Poly{})
+		}
+	}
+	return Facts{}.With(f...)
+}
+
+// irredundant drops each constraint that the others imply, latest first.
+func (f Facts) irredundant() Facts {
+	for i := len(f) - 1; i >= 0; i-- {
+		if others := slices.Concat(f[:i], f[i+1:]); others.Implies(f[i]) {
+			f = others
+		}
+	}
+	return f
+}
+
+// unwrappings lists what the wrap a can be under f, if there are only a few
+// choices: its argument less some multiple of 2^width.
+func (f Facts) unwrappings(a *Atom) ([]Poly, bool) {
+	s := f.Range(a.args[0].Sub(Const(a.domain().Lo)))
+	first, last := s.Lo.Shr(a.width), s.Hi.Shr(a.width)
+	if !s.HasLo || !s.HasHi || !last.Less(first.Plus(maxTurns)) {
+		return nil, false
+	}
+	var values []Poly
+	for n := first; !last.Less(n); n = n.Plus(1) {
+		values = append(values, a.args[0].Sub(Const(n.Shl(a.width))))
+	}
+	return values, true
+}
