@@ -6,13 +6,17 @@ import (
 	"scevscript/engine/internal/ir"
 )
 
-// bytesPerValue is a little under what compilers' output averages, so slabs rarely grow twice.
-const bytesPerValue = 40
+// Room is made ahead for a value in every few bytes of a body, a little fewer than compilers'
+// output averages. It is capped, since a long body may be all comment.
+const (
+	bytesPerValue  = 40
+	maxValuesAhead = 1 << 20
+)
 
 func (p *parser) readBody(f *ir.Func) {
 	at := p.places[f.Global]
 	p.f = &p.asm.Body
-	p.asm.Begin(f, (at.end-at.body)/bytesPerValue)
+	p.asm.Begin(f, min((at.end-at.body)/bytesPerValue, maxValuesAhead))
 	p.begin(at.end - at.contents)
 	p.pos = at.contents
 	p.parameters(f.Global)

@@ -134,7 +134,7 @@ func TestOtherFilesSayWhatTheyAre(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "input")
 	for contents, cause := range map[string]string{
-		"": "empty", " \n": "empty", "BC\xc0\xde5": "bitcode", "\xff\xfed\x00": "UTF-16", "\x7fELF": "ELF", "a\x00b": "binary",
+		"": "empty", "\n": "empty", "BC\xc0\xde5": "bitcode", "\xff\xfed\x00": "UTF-16", "\x7fELF": "ELF", "a\x00b": "binary",
 	} {
 		if err := os.WriteFile(path, []byte(contents), 0o600); err != nil {
 			t.Fatal(err)

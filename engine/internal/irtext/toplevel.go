@@ -100,13 +100,12 @@ func (p *parser) keywordEntity() {
 	}
 }
 
-func (p *parser) anyWord(what string) string {
+func (p *parser) anyWord(what string) {
 	word := p.peekWord()
 	if word == "" {
 		p.expected(what)
 	}
 	p.takeWord(word)
-	return word
 }
 
 func (p *parser) oneOf(what string, words ...string) {
