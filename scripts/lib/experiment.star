@@ -13,7 +13,7 @@ OPTIONS = [
     flags.arg("files", "IR, bitcode or source; directories; compile_commands.json", many = True, placeholder = "FILE"),
     flags.string("target", "a target's name, a triple or a file; by default each module's triple", placeholder = "T"),
     flags.list("entry", "a function to interpret before and after, or all; may be repeated", placeholder = "F"),
-    flags.string("args", "its arguments, with a byte offset into a buffer for each pointer; generated if not given", placeholder = "3,10"),
+    flags.list("args", "its arguments, with a byte offset into a buffer for each pointer; once for each entry, or generated", placeholder = "3,10"),
     flags.int("inputs", "how many argument lists to generate", default = 64, placeholder = "N"),
     flags.int("steps", "the most instructions in one run", placeholder = "N"),
     flags.bool("json", "print one JSON object for each row"),
@@ -24,10 +24,16 @@ def subjects(args):
     """Reads the inputs. Each subject has its module, and the argument lists for each entry that it defines."""
     if args.json and args.csv:
         flags.error("choose one of --json and --csv")
+    if args.args and len(args.args) != len(args.entry):
+        flags.error("give --args once for each --entry, or not at all")
     found = []
     for m in ir.each(args.files, analyze = False):
-        entries = [f for f in m.functions if any([name == "all" or f.matches(name) for name in args.entry])]
-        found.append(struct(module = m, runs = {f: _inputs(f, args) for f in entries}))
+        runs = {}
+        for name, given in zip(args.entry, args.args or [None] * len(args.entry)):
+            for f in m.functions:
+                if name == "all" or f.matches(name):
+                    runs.setdefault(f, []).extend(_inputs(f, given, args))
+        found.append(struct(module = m, runs = runs))
     if not found:
         fail("there is nothing to measure")
     for name in args.entry:
@@ -35,10 +41,13 @@ def subjects(args):
             fail("no input defines a function called %r" % name)
     return found
 
-def _inputs(f, args):
-    if args.args == None:
-        return f.inputs(args.inputs)
-    return [args.args.split(",") if args.args else []]
+def _inputs(f, given, args):
+    if given != None:
+        return [given.split(",") if given else []]
+
+    # A run that is undefined or too long says nothing, and would be repeated for every variant.
+    steps = args.steps or 100000
+    return [numbers for numbers in f.inputs(args.inputs) if f.interpret(numbers, steps, stubs = True).status in ("returned", "exited")]
 
 def measure(found, copies, args, assemble):
     """The FIGURES of a transformed copy of each subject, and a `difference` in what they compute, if there is one."""
@@ -59,6 +68,8 @@ def _interpret(found, copies, steps):
     executed, compared = 0, 0
     for subject, copy in zip(found, copies):
         for f, inputs in subject.runs.items():
+            if not inputs:
+                continue
             result = f.compare(copy.function(f.name), inputs, steps)
             if result.difference:
                 return None, "%s with --args=%s: %s" % (f, ",".join([str(n) for n in result.args]), result.difference)
