@@ -54,7 +54,9 @@ func TestPassesInAnyOrderKeepGeneratedNestsAndTheirAnalysisRight(t *testing.T) {
 	opts, compared := InterpretOptions{Steps: 2000}, 0
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		text := gen.Program(seed, gen.Varied(seed))
+		shape := gen.Varied(seed)
+		shape.Rare = true
+		text := gen.Program(seed, shape)
 		m := noError(Parse(t.Context(), fmt.Sprint("seed ", seed), text))
 		before, after := noError(m.Function(gen.Entry)), noError(m.Clone().Function(gen.Entry))
 		pipeline := []Pass{randomPass(rng), randomPass(rng), randomPass(rng), randomPass(rng)}

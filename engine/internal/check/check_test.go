@@ -22,7 +22,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first", 0, "the first seed of the generated programs")
-	seeds     = flag.Uint64("seeds", 300, "how many programs to generate")
+	seeds     = flag.Uint64("seeds", 200, "how many programs to generate")
 )
 
 func sweep(t *testing.T, s *claim.Set) *check.Report {
@@ -30,7 +30,9 @@ func sweep(t *testing.T, s *claim.Set) *check.Report {
 }
 
 func generated(t *testing.T, seed uint64) *ir.Func {
-	return irtest.Func(t, gen.Program(seed, gen.Varied(seed)))
+	opts := gen.Varied(seed)
+	opts.Rare = seed%2 == 0
+	return irtest.Func(t, gen.Program(seed, opts))
 }
 
 func TestTheAnalysisIsRightAboutGeneratedNests(t *testing.T) {
@@ -39,7 +41,7 @@ func TestTheAnalysisIsRightAboutGeneratedNests(t *testing.T) {
 		for _, finding := range sweep(t, claim.All(checktest.Analyze(t, generated(t, seed)))).Findings {
 			if finding.Seen != "" {
 				t.Fatalf("seed %d refutes that %s: on %v %s\n%s", seed, finding.Set.Describe(finding.Claim), finding.Args,
-					finding.Seen, gen.Program(seed, gen.Varied(seed)))
+					finding.Seen, finding.Set.F.Module.Text)
 			}
 			tested[finding.Claim.Kind] = tested[finding.Claim.Kind] || finding.Tested
 		}

@@ -13,6 +13,9 @@ func (b *builder) tested(l *loop, v *variable) value {
 // mainTest emits the condition on which the loop goes on or, if inverted, leaves.
 func (b *builder) mainTest(l *loop, inverted bool) value {
 	predicate, x, y := l.predicate, b.tested(l, l.variables[0]), l.bound
+	if test := l.variables[0].test; test != nil {
+		return test(x, inverted)
+	}
 	if inverted {
 		predicate = inverse(predicate)
 	}

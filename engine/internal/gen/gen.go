@@ -26,6 +26,7 @@ type Options struct {
 	Depth  int    // the deepest nesting
 	Simple bool   // one nest, with little in it but its counters and exit tests
 	Arrays bool   // mostly counted loops that walk arrays, as strength reduction likes them
+	Rare   bool   // also the idioms and control flow of rare.go
 	Typed  bool   // typed pointers, and no syntax newer than LLVM 14
 	Triple string // x86-64 Linux if empty
 }
@@ -50,6 +51,7 @@ func Program(seed uint64, opts Options) string {
 	b.opts.Triple = cmp.Or(opts.Triple, "x86_64-unknown-linux-gnu")
 	signature := b.signature()
 	b.place(b.newBlock("entry"))
+	b.allocate()
 	b.loop()
 	for !opts.Simple && b.chance(25) {
 		b.statements(2)
@@ -72,7 +74,7 @@ func (b *builder) signature() string {
 		params = append(params, fmt.Sprintf("i%d%s %s", b.opts.Bits, attribute, name))
 	}
 	b.params = len(params)
-	return fmt.Sprintf("define i%d @%s(%s)%s", b.opts.Bits, Entry, strings.Join(params, ", "), b.maybe(25, " mustprogress"))
+	return fmt.Sprintf("define i%d @%s(%s)%s", b.opts.Bits, Entry, strings.Join(params, ", "), b.maybe(25, " mustprogress")+b.personality())
 }
 
 func (b *builder) module(signature string) string {

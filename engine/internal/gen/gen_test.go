@@ -20,12 +20,14 @@ func TestASeedAlwaysGivesTheSameProgram(t *testing.T) {
 func TestProgramsCoverTheHardShapes(t *testing.T) {
 	var all strings.Builder
 	for seed := range uint64(500) {
-		all.WriteString(Program(seed, Varied(seed)))
+		opts := Varied(seed)
+		opts.Rare = seed%2 == 0
+		all.WriteString(Program(seed, opts))
 	}
 	for _, want := range []string{
 		"add nuw", "sub nsw", "or disjoint", "zext nneg", "icmp samesign", "udiv", "srem", "switch", "freeze", "fcmp",
 		"llvm.assume", "with.overflow", "llvm.smin", "usub.sat", "phi ptr", "phi i8*", "ptrtoint", "mustprogress {",
-		"!llvm.loop", "@stop_if", "unreachable", "side", "rest", "load volatile",
+		"!llvm.loop", "@stop_if", "unreachable", "side", "rest", "load volatile", "phi i1", "invoke", "load <4 x i8>", "@fixed",
 	} {
 		if !strings.Contains(all.String(), want) {
 			t.Errorf("no program has %q", want)
@@ -41,7 +43,7 @@ func TestLLVMAcceptsPrograms(t *testing.T) {
 			}
 			for seed := range uint64(12) {
 				opts := Varied(seed)
-				opts.Typed = typed
+				opts.Typed, opts.Rare = typed, true
 				cmd := exec.Command(tool, "-disable-output")
 				cmd.Stdin = strings.NewReader(Program(seed, opts))
 				if out, err := cmd.CombinedOutput(); err != nil {

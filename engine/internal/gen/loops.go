@@ -4,8 +4,9 @@ package gen
 type loop struct {
 	header, after *block
 	variables     []*variable
-	strides       []value // those that are not constants, and so worth a guard
-	predicate     string  // the loop goes on while the counter and the bound satisfy it
+	followers     []*variable // those that join the variables last, so that none of them is the counter
+	strides       []value     // those that are not constants, and so worth a guard
+	predicate     string      // the loop goes on while the counter and the bound satisfy it
 	bound         value
 	meets         bool // the first two variables are compared with each other
 	outside       int  // how much of the scope is invariant
@@ -37,6 +38,7 @@ func (b *builder) planLoop() *loop {
 		v := b.newVariable(l)
 		l.variables = append(l.variables, v)
 	}
+	l.variables = append(l.variables, l.followers...)
 	counter := l.variables[0]
 	if l.bound = counter.limit; l.bound.name == "" {
 		l.bound = b.input(counter.bits, len(b.scope))

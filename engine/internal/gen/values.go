@@ -203,6 +203,9 @@ func (b *builder) combine(and bool, x, y value) value {
 	if b.chance(50) {
 		x, y = y, x
 	}
+	if b.rare(25) {
+		return b.shortCircuit(and, x, y)
+	}
 	switch shielded := b.chance(50); {
 	case and && shielded:
 		return b.choose(x, y, value{"false", 1})

@@ -6,10 +6,11 @@ import "fmt"
 type variable struct {
 	*phi
 	start   value
-	falls   bool         // it tends downwards, which suggests its exit test
-	limit   value        // where it is likely to stop, if its kind has a natural end
-	advance func() value // emits the step
-	next    value        // the step's result, once the loop has stepped
+	falls   bool                               // it tends downwards, which suggests its exit test
+	limit   value                              // where it is likely to stop, if its kind has a natural end
+	test    func(x value, inverted bool) value // its own exit test, if it has one
+	advance func() value                       // emits the step
+	next    value                              // the step's result, once the loop has stepped
 }
 
 // newVariable emits what a variable needs before its loop.
@@ -28,6 +29,9 @@ func (b *builder) newVariable(l *loop) *variable {
 	}
 	if len(l.variables) > 0 {
 		kinds = append(kinds, b.dependent, b.dependent, b.dependent, b.dependent)
+	}
+	if b.rare(25) {
+		kinds = []func(*loop, *variable){b.rows, b.digits, b.parabola, b.twin, b.scanning}
 	}
 	pick(b, kinds...)(l, v)
 	return v
