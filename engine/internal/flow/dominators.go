@@ -7,7 +7,10 @@ import "scevscript/engine/internal/ir"
 func (g *Graph) Idom(b ir.Block) ir.Block { return g.info(b).idom }
 
 // Dominated returns the blocks whose immediate dominator is b, in Order.
-func (g *Graph) Dominated(b ir.Block) []ir.Block { return g.dominated.at(int(b)) }
+func (g *Graph) Dominated(b ir.Block) []ir.Block {
+	g.dominatedOnce.Do(g.listDominated)
+	return g.dominated.at(int(b))
+}
 
 // Dominates reports whether every path from the entry to b passes through a.
 // A reachable block dominates itself. An unreachable block neither dominates

@@ -119,28 +119,4 @@ func (g *Graph) listLoopParts() {
 			}
 		}
 	})
-	g.exits = group(n, func(add func(int, Edge)) {
-		for _, from := range g.order {
-			for _, to := range g.Succs(from) {
-				for l := g.LoopOf(from); !g.InLoop(l, to); l = g.Parent(l) {
-					add(int(l), Edge{from, to})
-				}
-			}
-		}
-	})
-	g.listExitBlocks()
-}
-
-func (g *Graph) listExitBlocks() {
-	g.exitBlocks = newLists[ir.Block](len(g.loops), len(g.exits.items))
-	listedFor := make([]Loop, len(g.blocks))
-	for l := Loop(1); int(l) < len(g.loops); l++ {
-		for _, e := range g.Exits(l) {
-			if listedFor[e.To] != l {
-				listedFor[e.To] = l
-				g.exitBlocks.items = append(g.exitBlocks.items, e.To)
-			}
-		}
-		g.exitBlocks.seal(int(l))
-	}
 }

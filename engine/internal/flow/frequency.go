@@ -36,7 +36,7 @@ func EstimateFrequencies(f *ir.Func, g *Graph) *Frequencies {
 	n := len(g.loops)
 	e := estimator{
 		Frequencies: Frequencies{g, make([]float64, len(g.blocks)), make([]float64, n), make([]float64, n), make([]float64, n)},
-		f:           f, cold: coldBlocks(f, g), escapes: newLists[share](n, len(g.exits.items)),
+		f:           f, cold: coldBlocks(f, g), escapes: newLists[share](n, 2*n),
 	}
 	for l := n - 1; l >= 0; l-- {
 		e.spread(Loop(l))

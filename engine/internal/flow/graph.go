@@ -12,7 +12,11 @@
 // edited function and its reparsed text give the same answers.
 package flow
 
-import "scevscript/engine/internal/ir"
+import (
+	"sync"
+
+	"scevscript/engine/internal/ir"
+)
 
 // A Graph is an immutable snapshot of a function's control flow. It stays
 // readable after the function is edited and then still describes the function
@@ -24,10 +28,15 @@ type Graph struct {
 	values []valueInfo // by value id
 	loops  []loopInfo  // by Loop; the first entry stands for the function
 
-	succs, preds, dominated lists[ir.Block] // by block id
-	children                lists[Loop]     // by Loop, as are the rest
-	latches, exitBlocks     lists[ir.Block]
-	exits                   lists[Edge]
+	succs, preds lists[ir.Block] // by block id
+	children     lists[Loop]     // by Loop
+	latches      lists[ir.Block] // by Loop
+
+	// Many snapshots are never asked for these, so they are listed on first use.
+	dominatedOnce, exitsOnce sync.Once
+	dominated                lists[ir.Block] // by block id
+	exits                    lists[Edge]     // by Loop
+	exitBlocks               lists[ir.Block] // by Loop
 
 	cycles [][]ir.Block
 }
@@ -55,7 +64,6 @@ func Analyze(f *ir.Func) *Graph {
 	g.findDominators(s)
 	g.findLoops(s)
 	g.findCycles(s)
-	g.listDominated()
 	g.numberValues(f)
 	return g
 }

@@ -120,9 +120,3 @@ func (g *Graph) Preheader(l Loop) ir.Block {
 	}
 	return 0
 }
-
-// Exits returns the distinct edges that leave l, in the Order of their sources.
-func (g *Graph) Exits(l Loop) []Edge { return g.exits.at(int(l)) }
-
-// ExitBlocks returns the distinct targets of Exits, in the same order.
-func (g *Graph) ExitBlocks(l Loop) []ir.Block { return g.exitBlocks.at(int(l)) }

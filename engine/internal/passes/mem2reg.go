@@ -45,7 +45,7 @@ type variable struct {
 	declares []ir.Debug
 
 	stores  []ir.Block // the reachable blocks that store to it
-	exposed bool       // some block loads it before storing to it
+	exposed []ir.Block // those that load it before any store of their own
 	current definition // during renaming
 }
 
@@ -97,9 +97,9 @@ func onlyAccessedWhole(f *ir.Func, alloca ir.Value) (markers []ir.Value, ok bool
 }
 
 // A promotion builds SSA form as Cytron and others (1991) do: joins go at the
-// iterated dominance frontiers of the stores, and a walk of the dominator tree
-// finds the definition that each load sees. Joins stay outside the function
-// until it is known which of them are needed as phis.
+// iterated dominance frontiers of the stores, where the variable is live, and a
+// walk of the dominator tree finds the definition that each load sees. Joins
+// stay outside the function until it is known which of them need a phi.
 type promotion struct {
 	f         *ir.Func
 	g         *flow.Graph
@@ -121,7 +121,6 @@ type join struct {
 	inputs   []definition // parallel to the graph's predecessors
 	same     definition   // set if all inputs are this one, or the join itself
 	phi      ir.Value
-	needed   bool
 }
 
 func newPromotion(f *ir.Func, g *flow.Graph, variables []variable) *promotion {
@@ -178,26 +177,53 @@ func (p *promotion) survey() {
 		case p.f.Op(v) == ir.OpStore:
 			variable.stores = append(variable.stores, b)
 		default:
-			variable.exposed = true
+			variable.exposed = append(variable.exposed, b)
 		}
 	}
 }
 
+// blockMarks each name the last variable of which they were true.
+type blockMarks struct{ stored, live, joined *variable }
+
 func (p *promotion) placeJoins() {
 	frontiers := dominanceFrontiers(p.f, p.g)
-	joined := make([]*variable, p.f.NumBlocks())
+	marks := make([]blockMarks, p.f.NumBlocks())
+	var work []ir.Block
 	for i := range p.variables {
 		v := &p.variables[i]
-		for work := v.stores; v.exposed && len(work) > 0; work = work[1:] {
-			for _, b := range frontiers[work[0]] {
-				if joined[b] != v {
-					joined[b], work = v, append(work, b)
+		if !slices.ContainsFunc(v.stores, func(b ir.Block) bool { return len(frontiers[b]) > 0 }) {
+			continue
+		}
+		work = append(p.markLive(v, marks, work)[:0], v.stores...)
+		for next := 0; next < len(work); next++ {
+			for _, b := range frontiers[work[next]] {
+				if marks[b].live == v && marks[b].joined != v {
+					marks[b].joined, work = v, append(work, b)
 					p.joinsAt[b] = append(p.joinsAt[b], int32(len(p.joins)))
 					p.joins = append(p.joins, join{variable: v, block: b, inputs: make([]definition, len(p.g.Preds(b)))})
 				}
 			}
 		}
 	}
+}
+
+// markLive marks the blocks at whose start v is live, and returns them in the space of buf.
+func (p *promotion) markLive(v *variable, marks []blockMarks, buf []ir.Block) []ir.Block {
+	for _, b := range v.stores {
+		marks[b].stored = v
+	}
+	live := append(buf[:0], slices.Compact(v.exposed)...)
+	for _, b := range live {
+		marks[b].live = v
+	}
+	for next := 0; next < len(live); next++ {
+		for _, pred := range p.g.Preds(live[next]) {
+			if m := &marks[pred]; m.live != v && m.stored != v {
+				m.live, live = v, append(live, pred)
+			}
+		}
+	}
+	return live
 }
 
 // dominanceFrontiers follows Cooper, Harvey and Kennedy (2001).

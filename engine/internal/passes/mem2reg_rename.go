@@ -97,49 +97,37 @@ func (p *promotion) soleInput(join int32) (sole definition) {
 	return sole
 }
 
-// findNeededJoins marks the joins that some load sees, directly or through others.
-func (p *promotion) findNeededJoins() {
-	var work []definition
-	for _, v := range p.accesses {
-		work = append(work, p.loaded[v])
-	}
-	for len(work) > 0 {
-		d := p.resolve(work[len(work)-1])
-		if work = work[:len(work)-1]; d < 0 && !p.joins[^d].needed {
-			p.joins[^d].needed = true
-			work = append(work, p.joins[^d].inputs...)
-		}
-	}
-}
-
 func (p *promotion) makePhis() {
 	f := p.f
-	p.findNeededJoins()
 	for b := range f.Blocks() {
 		at := f.Before(f.FirstNonPhi(b))
 		for _, i := range p.joinsAt[b] {
-			if j := &p.joins[i]; j.needed {
+			if j := &p.joins[i]; j.same == 0 {
 				j.phi = f.Insert(at, ir.Instr{Op: ir.OpPhi, Type: f.SourceType(j.variable.alloca), Name: j.variable.name})
 			}
 		}
 	}
-	var args []ir.Value
 	for _, j := range p.joins {
-		t := f.SourceType(j.variable.alloca)
-		if j.needed {
-			args = args[:0]
-			for _, pred := range f.Preds(j.block) {
-				var input definition
-				if i, reachable := p.predIndex(j.block, pred); reachable {
-					input = j.inputs[i]
-				}
-				args = append(args, p.value(input, t))
-			}
-			f.SetOperands(j.phi, args, f.Preds(j.block))
+		if j.phi != 0 {
+			p.fillPhi(j)
 		}
-		if at, ok := f.AtStart(j.block); ok && j.same == 0 && len(j.variable.declares) > 0 {
-			p.describe(j.variable, p.value(definition(j.phi), t), at.Before)
+	}
+}
+
+func (p *promotion) fillPhi(j join) {
+	f := p.f
+	preds := f.Preds(j.block)
+	args := make([]ir.Value, len(preds))
+	for k, pred := range preds {
+		var input definition
+		if i, reachable := p.predIndex(j.block, pred); reachable {
+			input = j.inputs[i]
 		}
+		args[k] = p.value(input, f.Type(j.phi))
+	}
+	f.SetOperands(j.phi, args, preds)
+	if at, ok := f.AtStart(j.block); ok {
+		p.describe(j.variable, j.phi, at.Before)
 	}
 }
 

@@ -38,6 +38,7 @@ type checker struct {
 }
 
 type blockNotes struct {
+	first   ir.Op    // the first instruction that is not a phi
 	edges   int32    // how many lead here, from reachable blocks or not
 	awaited ir.Value // the phi that has yet to mention this predecessor
 }
@@ -45,11 +46,15 @@ type blockNotes struct {
 // outline checks what the other rules take for granted, and counts edges.
 func (c *checker) outline() bool {
 	f := c.f
+	if c.g.TooManyExits() {
+		return c.failAt(0, fmt.Sprintf("the loops have more exits than the limit of %d", flow.MaxExits))
+	}
 	for b := range f.Blocks() {
 		term := f.Terminator(b)
 		if term == 0 {
 			return c.failAt(f.BlockOffset(b), "block "+f.BlockRef(b)+" does not end in a terminator")
 		}
+		c.blocks[b].first = f.Op(f.FirstNonPhi(b))
 		for _, to := range f.Targets(term) {
 			switch {
 			case f.BlockErased(to):
@@ -77,7 +82,7 @@ func (c *checker) block(b ir.Block) bool {
 	f, reachable := c.f, c.g.Reachable(b)
 	v := f.First(b)
 	for ; f.Op(v) == ir.OpPhi; v = f.Next(v) {
-		if !c.operandsExist(v) || !c.phi(v, b) {
+		if !c.operands(v, false) || !c.phi(v, b) {
 			return false
 		}
 	}
@@ -89,26 +94,22 @@ func (c *checker) block(b ir.Block) bool {
 			return c.fail(v, "ends its block, but more instructions follow")
 		case op.IsPad() && v != first:
 			return c.fail(v, "is an exception pad, so only phis may come before it")
-		case !c.operandsExist(v), reachable && !c.operandsDominate(v), !c.typed(v):
+		case !c.operands(v, reachable), !c.typed(v):
 			return false
 		}
 	}
 	return c.unwinding(f.Last(b))
 }
 
-func (c *checker) operandsExist(v ir.Value) bool {
-	for _, arg := range c.f.Args(v) {
-		if arg == 0 || c.f.Erased(arg) {
-			return c.fail(v, "uses %s, which was erased", c.describe(arg))
-		}
-	}
-	return true
-}
-
-func (c *checker) operandsDominate(v ir.Value) bool {
+// operands checks that the operands of v exist and, if asked, that they dominate it.
+func (c *checker) operands(v ir.Value, dominating bool) bool {
 	for _, arg := range c.f.Args(v) {
 		switch {
-		case c.g.DefDominates(arg, v):
+		case c.g.BlockOf(arg) == 0:
+			if arg == 0 || c.f.IsInstr(arg) {
+				return c.fail(v, "uses %s, which was erased", c.describe(arg))
+			}
+		case !dominating || c.g.DefDominates(arg, v):
 		case arg == v:
 			return c.fail(v, "uses itself, which only a phi may do")
 		default:
@@ -122,7 +123,7 @@ func (c *checker) operandsDominate(v ir.Value) bool {
 func (c *checker) unwinding(term ir.Value) bool {
 	f, op := c.f, c.f.Op(term)
 	for i, to := range f.Targets(term) {
-		pad := f.Op(f.FirstNonPhi(to))
+		pad := c.blocks[to].first
 		unwinds := op == ir.OpInvoke && i == 1 || op == ir.OpCleanupRet || op == ir.OpCatchSwitch
 		switch {
 		case unwinds && !pad.IsPad():

@@ -2,6 +2,7 @@ package verify_test
 
 import (
 	"errors"
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -110,6 +111,19 @@ func TestLLVMAgrees(t *testing.T) {
 		if !accepts(body) {
 			t.Errorf("LLVM refuses %s", body)
 		}
+	}
+}
+
+func TestQuadraticExitsAreRefused(t *testing.T) {
+	const depth = 2100
+	var body strings.Builder
+	for i := range depth {
+		fmt.Fprintf(&body, "br label %%head%d; head%[1]d:; br i1 %%c, label %%latch%[1]d, label %%stay%[1]d; ", i)
+		fmt.Fprintf(&body, "latch%d:; br i1 %%c, label %%head%[1]d, label %%latch%d; stay%[1]d:; br i1 %%c, label %%in%[1]d, label %%exit; in%[1]d:; ", i, max(i-1, 0))
+	}
+	err := check(irtest.Func(t, module(body.String()+"br label %exit; exit:; ret i32 0")))
+	if err == nil || !strings.Contains(err.Error(), "more exits than the limit") {
+		t.Errorf("got %v", err)
 	}
 }
 
