@@ -18,7 +18,7 @@ args = flags.parse(ABOUT, [
     flags.bool("time-passes", "show the time that each pass took"),
     flags.bool("verify-each", "verify after every pass, not only before writing"),
     flags.int("bisect-limit", "make only the first N transformations, and list them all", placeholder = "N"),
-    flags.string("bisect", "find the first transformation after which this file's good(m) is False", placeholder = "FILE"),
+    flags.string("bisect", "find the first transformation that changes what function F computes, or after which file F's good(m) is False", placeholder = "F"),
     flags.bool("disable-output", "write no IR"),
     flags.bool("list-passes", "list the built-in passes"),
     flags.bool("S", "write text, as is always done; accepted for opt's sake"),
@@ -30,11 +30,17 @@ def pipeline():
         flags.error(parsed.error)
     return parsed.value
 
+def judge(m):
+    """Returns the test that --bisect names."""
+    if args.bisect.endswith(".star"):
+        return getattr(load_file(args.bisect), "good", None) or fail("%s does not define good(m)" % args.bisect)
+    entry = m.function(args.bisect)
+    if not entry.compare(entry).same:
+        fail("the interpreter finishes no run of %s, so it cannot judge; give --bisect a file that defines good(m)" % entry)
+    return lambda changed: not entry.compare(changed.function(entry.name)).difference
+
 def bisect(m, steps):
-    good = getattr(load_file(args.bisect), "good", None)
-    if not good:
-        fail("%s does not define good(m)" % args.bisect)
-    culprit = passes.bisect(m, steps, good, target = args.target)
+    culprit = passes.bisect(m, steps, judge(m), target = args.target)
     print(culprit.remark if culprit else "the whole pipeline is good")
     exit(1 if culprit else 0)
 

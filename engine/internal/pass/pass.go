@@ -11,6 +11,7 @@ import (
 
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/scev"
 	"scevscript/engine/internal/target"
 )
 
@@ -41,6 +42,7 @@ type Unit struct {
 
 	graph        *flow.Graph
 	graphVersion uint64
+	analysis     *scev.Analysis
 }
 
 // Graph returns the control flow of the function as it is now. It is computed
