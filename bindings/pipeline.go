@@ -91,7 +91,7 @@ func (p pipelineParser) item(text string, depth int) ([]engine.Pass, error) {
 	case strings.HasSuffix(text, ".star"):
 		pass, err = p.file(text)
 	default:
-		pass, err = p.builtin(name, options)
+		pass, err = p.builtin(text, name, options)
 	}
 	return []engine.Pass{pass}, err
 }
@@ -121,14 +121,14 @@ func (p pipelineParser) file(path string) (engine.Pass, error) {
 	return engine.Pass{}, fmt.Errorf("%s defines neither transform(f) nor run(m)", path)
 }
 
-func (p pipelineParser) builtin(name, options string) (engine.Pass, error) {
+func (p pipelineParser) builtin(text, name, options string) (engine.Pass, error) {
 	pass, err := engine.PassNamed(name)
 	if err != nil {
 		var known []string
 		for _, info := range engine.BuiltinPasses() {
 			known = append(known, info.Name)
 		}
-		return pass, fmt.Errorf("%w; for a pass of LLVM's, write opt(%s)", checkChoice("pass", name, known), name)
+		return pass, fmt.Errorf("%w; for a pass of LLVM's, write opt(%s)", checkChoice("pass", name, known), text)
 	}
 	kwargs := parseOptions(options)
 	configure := p.registry.modules["passes"].lookup(identifier(name))
