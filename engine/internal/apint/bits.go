@@ -92,7 +92,12 @@ func (x Int) Or(y Int) Int { return x.Not().And(y.Not()).Not() }
 func (x Int) Xor(y Int) Int { return x.Or(y).Sub(x.And(y)) }
 
 // Shl returns x * 2^n.
-func (x Int) Shl(n int) Int { return x.Mul(Pow2(n)) }
+func (x Int) Shl(n int) Int {
+	if n < 64 && x.big == nil && x.hi>>(63-n) == x.hi>>63 {
+		return Int{lo: x.lo << n, hi: x.hi<<n | int64(x.lo>>(64-n))}
+	}
+	return x.Mul(Pow2(n))
+}
 
 // Shr returns x / 2^n, rounded down.
 func (x Int) Shr(n int) Int {

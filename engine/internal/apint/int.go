@@ -115,10 +115,15 @@ func (x Int) Cmp(y Int) int {
 }
 
 // Eq reports whether x equals y.
-func (x Int) Eq(y Int) bool { return x.Cmp(y) == 0 }
+func (x Int) Eq(y Int) bool { return x == y || x.big != nil && x.Cmp(y) == 0 }
 
 // Less reports whether x is below y.
-func (x Int) Less(y Int) bool { return x.Cmp(y) < 0 }
+func (x Int) Less(y Int) bool {
+	if x.big != y.big {
+		return x.Cmp(y) < 0
+	}
+	return x.hi < y.hi || x.hi == y.hi && x.lo < y.lo
+}
 
 // Min returns the smaller of x and y.
 func Min(x, y Int) Int {

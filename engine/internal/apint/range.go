@@ -37,6 +37,9 @@ func (a Interval) Neg() Interval { return Interval{a.Hi.Neg(), a.Lo.Neg()} }
 
 // Scale returns the exact products with k.
 func (a Interval) Scale(k Int) Interval {
+	if k.Is(1) {
+		return a
+	}
 	if k.Sign() < 0 {
 		return Interval{a.Hi.Mul(k), a.Lo.Mul(k)}
 	}
@@ -44,7 +47,12 @@ func (a Interval) Scale(k Int) Interval {
 }
 
 // Mul returns the exact products.
-func (a Interval) Mul(b Interval) Interval { return a.Scale(b.Lo).Join(a.Scale(b.Hi)) }
+func (a Interval) Mul(b Interval) Interval {
+	if a.Lo == a.Hi {
+		return b.Scale(a.Lo)
+	}
+	return a.Scale(b.Lo).Join(a.Scale(b.Hi))
+}
 
 // Wrap returns an interval that holds a's members reduced to a width. It is exact when all of them wrap equally often.
 func (a Interval) Wrap(width int, signed bool) Interval {
@@ -68,7 +76,24 @@ func Exactly(x Int, width int) Range {
 }
 
 // Wrapped returns the range of a's members reduced to a width.
-func Wrapped(a Interval, width int) Range { return Range{a.Wrap(width, false), a.Wrap(width, true)} }
+func Wrapped(a Interval, width int) Range {
+	span, short := a.Hi.Sub(a.Lo).Uint64()
+	if width > 64 || a.Lo.big != nil {
+		return Range{a.Wrap(width, false), a.Wrap(width, true)}
+	}
+	// In machine words: an interval is kept if it ends before the type does, and signed is unsigned shifted by half.
+	top := uint64(1)<<width - 1
+	half := top>>1 + 1
+	unsigned, shifted := a.Lo.lo&top, (a.Lo.lo+half)&top
+	r := Range{Interval{Hi: Int{lo: top}}, Interval{New(-int64(half)), New(int64(half - 1))}}
+	if short && span <= top-unsigned {
+		r.U = Interval{Int{lo: unsigned}, Int{lo: unsigned + span}}
+	}
+	if short && span <= top-shifted {
+		r.S = Interval{New(int64(shifted - half)), New(int64(shifted + span - half))}
+	}
+	return r
+}
 
 // HalfOpen returns the range that LLVM writes as [lo, hi), which may wrap.
 func HalfOpen(lo, hi Int, width int) Range {
@@ -102,6 +127,9 @@ func (r Range) Join(other Range) Range { return Range{r.U.Join(other.U), r.S.Joi
 
 // Meet returns the values in both r and other.
 func (r Range) Meet(other Range, width int) Range {
+	if r.U.Within(other.U) && r.S.Within(other.S) {
+		return r
+	}
 	u, s := r.U.Meet(other.U), r.S.Meet(other.S)
 	// The readings agree below 2^(width-1) and differ by 2^width above, so each half is intersected on its own.
 	modulus := Pow2(width)

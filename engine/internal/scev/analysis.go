@@ -28,11 +28,13 @@ import (
 const (
 	maxBits       = 1024  // widest integer that is reasoned about
 	maxSize       = 400   // tree size of a value's expression; a larger one leaves the value opaque
+	maxExitSize   = 48    // the same for an exit value that feeds later code, where sizes would add up from loop to loop
 	maxValueDepth = 6     // instructions followed from one value, for its flags
 	maxConjuncts  = 32    // comparisons taken from one condition
 	maxPhiRounds  = 8     // header phis solved one from another
 	nearFacts     = 32    // facts about one expression that are examined, counting back from the point
-	firstFacts    = 8     // and counting from the function's entry
+	nearUsed      = 8     // of which this many are used
+	firstFacts    = 4     // and counting from the function's entry
 	guardDepth    = 2     // guards chained to bound a range
 	proofDepth    = 6     // inequalities combined in one proof
 	proofFuel     = 160   // steps in one proof
@@ -62,13 +64,14 @@ type Analysis struct {
 	facts  []fact
 	about  [][]factID // by nodeInfo.about
 	ranges []apint.Range
+	recent []recentRange
 
 	// The schedule's state.
 	current  flow.Loop  // the loop being entered or left
 	mapped   []ir.Value // the values mapped inside the current nest, in order
 	pending  []ir.Value // the stack of the walk that maps operands first
 	clock    uint32     // advances whenever something remembered may have become imprecise
-	walked   int        // blocks whose guards Analyze published
+	version  uint32     // advances with everything that is published
 	complete bool       // Complete has begun
 	frozen   bool       // and ended
 }
@@ -82,6 +85,7 @@ type valueInfo struct {
 
 type blockInfo struct {
 	guarded uint32 // the generation of its loop in which its guards were published
+	needed  bool   // it dominates an exit or a backedge
 	exit    uint32 // 1 + the index of its first edge among the exits of its own loop
 }
 
@@ -137,6 +141,7 @@ func (a *Analysis) upToDate(e expr.Expr, time uint32) bool {
 func (a *Analysis) changed(l flow.Loop) {
 	a.loops[l].changed = a.clock
 	a.clock++
+	a.version++
 }
 
 // bits returns the width in which v is computed, or 0 if it is neither an integer nor a pointer.

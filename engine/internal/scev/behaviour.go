@@ -39,7 +39,9 @@ func (a *Analysis) inspectLoops() {
 		for _, b := range slices.Backward(blocks) {
 			a.markUses(l, b)
 		}
+		a.need(info.tail)
 		for i, edge := range slices.Backward(a.G.Exits(l)) {
+			a.need(edge.From)
 			if a.G.LoopOf(edge.From) == l {
 				a.blocks[a.G.Index(edge.From)].exit = uint32(i + 1)
 			}
@@ -49,6 +51,12 @@ func (a *Analysis) inspectLoops() {
 		}
 	}
 	a.phis = make([]headerPhi, 0, phis)
+}
+
+func (a *Analysis) need(b ir.Block) {
+	for ; b != 0 && !a.blocks[a.G.Index(b)].needed; b = a.G.Idom(b) {
+		a.blocks[a.G.Index(b)].needed = true
+	}
 }
 
 // inspectEffects sets l's behaviour. It returns the position up to which an iteration cannot leave or stall.

@@ -34,10 +34,10 @@ func (a *Analysis) addBound(result *limit, t test) {
 	}
 	if weaker := c.approaches(false); weaker.sure() && result.count == expr.None {
 		result.bound, result.boundRule = a.skipFirst(weaker.count, low.ahead && high.ahead, c.at), drifting
-		result.capAt(weaker.most)
+		result.capAt(apint.Min(weaker.most, a.rangeAt(result.bound, c.at).U.Hi))
 		if low.anywhere || high.anywhere {
 			// A bound that only the width of a type gives should not pass for a symbolic one.
-			result.bound, result.boundRule = a.X.Const(apint.Min(weaker.most, a.largest(result.bound, c.at)), bits), rangeOfBound
+			result.bound, result.boundRule = a.X.Const(result.most, bits), rangeOfBound
 		}
 	}
 }
@@ -148,4 +148,23 @@ func (a *Analysis) objectSize(v ir.Value) (apint.Int, bool) {
 		count, constant = f.Int(f.Arg(v, 0))
 	}
 	return apint.FromUint64(size.Bytes).Mul(count), constant && !size.Scalable && count.Sign() > 0
+}
+
+// publishIndexSigns states that an index is not negative where an address that is both nusw and nuw, and is used, shows it.
+func (a *Analysis) publishIndexSigns(l flow.Loop) (published bool) {
+	f, latch := a.F, a.G.Latch(l)
+	for b := range a.G.OwnBlocks(l) {
+		for v := f.First(b); v != 0 && latch != 0; v = f.Next(v) {
+			if f.Op(v) != ir.OpGEP || a.values[v].used == 0 || !f.Flags(v).Has(ir.NUSW|ir.NUW) || !f.Type(v).IsPointer() {
+				continue
+			}
+			for step := range f.GEPSteps(v) {
+				if step.Index != 0 && step.Scale != 0 && a.bits(step.Index) == a.bits(v) && a.X.IsAffine(a.seenFrom(step.Index, b), l) {
+					a.publish(comparison{ir.SGE, a.seenFrom(step.Index, b), a.X.Int(0, a.bits(v))}, onEdge(latch, a.G.Header(l)))
+					published = true
+				}
+			}
+		}
+	}
+	return published
 }

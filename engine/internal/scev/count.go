@@ -48,6 +48,7 @@ type exitSolution struct {
 // limit is what one test says, where the loop goes on only while the test is true and not poison. The count is the first
 // iteration in which the test fails. That makes the loop's count the least of its limits.
 type limit struct {
+	exit      int
 	test      comparison
 	count     expr.Expr   // or None
 	unless    expr.Expr   // where this i1 holds the test never fails and the count means nothing; None for nowhere
@@ -55,16 +56,17 @@ type limit struct {
 	bound     expr.Expr   // without a sure count: an iteration by which the test has failed, or None
 	most      apint.Int   // a constant bound on the count or the bound, if capped
 	capped    bool
-	never     bool // the test always passes
-	ends      bool // passing for ever would be undefined
-	sticks    bool // once it fails it goes on failing
-	rule      rule // behind the count
+	gate      expr.Expr // an i1 without which failing does not leave the loop; it may be poison until the test fails
+	never     bool      // the test always passes
+	ends      bool      // passing for ever would be undefined
+	sticks    bool      // once it fails it goes on failing
+	rule      rule      // behind the count
 	boundRule rule
 	why       Reason // what keeps the count from being sure
 }
 
 func (t *limit) sure() bool {
-	return t.count != expr.None && t.unless == expr.None && len(t.needs) == 0
+	return t.count != expr.None && t.unless == expr.None && t.gate == expr.None && len(t.needs) == 0
 }
 
 func (t *limit) capAt(most apint.Int) {
@@ -102,6 +104,7 @@ func (a *Analysis) countLoop(l flow.Loop) {
 		s.exits[i].limits = a.limitsOf(edge, l)
 		for j := range s.exits[i].limits {
 			if t := &s.exits[i].limits[j]; !t.never {
+				t.exit = i
 				live, s.finite = append(live, t), s.finite || t.ends
 			}
 		}
@@ -200,7 +203,7 @@ func (a *Analysis) combine(limits []*limit, l flow.Loop, finite bool) (exact, mo
 			why = t.why
 		}
 	}
-	if len(bounds) > 0 || finite {
+	if len(bounds) > 0 || finite && !slices.ContainsFunc(limits, func(t *limit) bool { return t.gate != expr.None }) {
 		if exact = a.earliest(limits, l); exact != expr.None {
 			return exact, exact, ""
 		}
@@ -220,13 +223,34 @@ func (a *Analysis) earliest(limits []*limit, l flow.Loop) expr.Expr {
 		}
 		bits = max(bits, x.Bits(t.count))
 	}
-	counts := make([]expr.Expr, len(limits))
-	for i, t := range limits {
-		if counts[i] = a.extend(t.count, bits, false, a.entry(l)); t.unless != expr.None && len(limits) > 1 {
-			counts[i] = x.Select(t.unless, x.Int(-1, bits), counts[i])
+	never := x.Int(-1, bits)
+	var counts []expr.Expr
+	var lazy *limit
+	lazyCount := never
+	for _, t := range limits {
+		count := a.extend(t.count, bits, false, a.entry(l))
+		if t.unless != expr.None && len(limits) > 1 {
+			count = x.Select(t.unless, never, count)
+		}
+		switch {
+		case t.gate == expr.None || limits[0].exit == limits[len(limits)-1].exit:
+			counts = append(counts, count)
+		case lazy != nil && lazy.exit != t.exit:
+			return expr.None
+		default:
+			lazy, lazyCount = t, x.SeqUMin(lazyCount, count)
 		}
 	}
-	return a.least(counts, l)
+	if lazy == nil {
+		return a.least(counts, l)
+	}
+	// The gate is looked at only if its iteration comes before the one in which the others end the loop.
+	others := a.least(append(counts, never), l)
+	reached := x.SeqUMin(x.ICmp(ir.NE, others, x.Int(0, bits)), x.ICmp(ir.ULT, lazyCount, others), lazy.gate)
+	if limits[len(limits)-1].gate == expr.None && a.mayBePoison(others, l) {
+		return expr.None // the gated exit may be taken before a later test ever runs
+	}
+	return a.total(x.Select(reached, lazyCount, others), a.entry(l))
 }
 
 // least returns the minimum of counts in the order of their tests. A later one may be poison if an earlier one is zero,
@@ -234,7 +258,7 @@ func (a *Analysis) earliest(limits []*limit, l flow.Loop) expr.Expr {
 func (a *Analysis) least(counts []expr.Expr, l flow.Loop) expr.Expr {
 	x, entry, bits, kind := a.X, a.entry(l), 0, expr.UMin
 	for i, count := range counts {
-		if bits = max(bits, x.Bits(count)); i > 0 && kind == expr.UMin && a.mayBePoison(count) {
+		if bits = max(bits, x.Bits(count)); i > 0 && kind == expr.UMin && a.mayBePoison(count, l) {
 			kind = expr.SeqUMin
 		}
 	}
@@ -259,6 +283,9 @@ func (a *Analysis) addCondition(count *Count, live []*limit, l flow.Loop) {
 	granted := make([]*limit, len(live))
 	for i, t := range live {
 		copied := *t
+		if t.gate != expr.None {
+			return
+		}
 		conditions, copied.needs, granted[i] = append(conditions, t.needs...), nil, &copied
 	}
 	if !slices.ContainsFunc(granted, (*limit).sure) {
@@ -311,15 +338,12 @@ func (a *Analysis) addConstantMax(count *Count, live []*limit, l flow.Loop) {
 	var best limit
 	for _, t := range live {
 		switch {
+		case t.capped && (t.sure() || t.count == expr.None):
+			best.capAt(t.most)
 		case t.sure():
 			best.capAt(a.largest(t.count, a.entry(l)))
 		case t.bound != expr.None:
 			best.capAt(a.largest(t.bound, a.entry(l)))
-		default:
-			continue
-		}
-		if t.capped && (t.sure() || t.count == expr.None) {
-			best.capAt(t.most)
 		}
 	}
 	if count.Max != expr.None {

@@ -19,7 +19,7 @@ func (a *Analysis) solveEquality(t test) limit {
 	}
 	start, step, zero := x.Start(difference), x.Step(difference), x.Int(0, x.Bits(difference))
 	var flags Flags
-	if x.IsAffine(t.left, l) && x.DefinedBefore(t.right, l) {
+	if x.IsAffine(t.left, l) && x.DefinedBefore(t.right, l) && (t.pred == ir.EQ || !x.Is(step, 1) && !x.Is(step, -1)) {
 		flags = a.flagsOf(&t, 0)
 	}
 	var result limit

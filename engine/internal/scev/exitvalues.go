@@ -28,7 +28,7 @@ func (a *Analysis) seenAcross(v ir.Value, edge flow.Edge) expr.Expr {
 		if a.X.DefinedBefore(e, l) {
 			continue
 		}
-		if e = a.afterLoop(e, l, a.countOnArrival(l, edge)); e == expr.None || a.X.Size(e) > maxSize {
+		if e = a.afterLoop(e, l, a.countOnArrival(l, edge)); e == expr.None || a.X.Size(e) > maxExitSize {
 			return a.leafFor(v, inside)
 		}
 	}

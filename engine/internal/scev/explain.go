@@ -111,6 +111,8 @@ func (a *Analysis) describe(t *limit, l flow.Loop) string {
 		return text + "ends nothing: " + t.rule.words()
 	case t.sure():
 		return text + fmt.Sprintf("allows %s backedges: %s", a.countText(t.count), t.rule.words())
+	case t.gate != expr.None && a.loops[l].count.Exact != expr.None:
+		return text + fmt.Sprintf("is taken in the iteration in which that fails, but only if %s", a.String(t.gate))
 	case t.count != expr.None && len(t.needs) == 0 && a.loops[l].count.Exact != expr.None:
 		return text + fmt.Sprintf("allows %s backedges, or any number if %s: %s", a.countText(t.count), a.String(t.unless), t.rule.words())
 	}

@@ -168,5 +168,5 @@ func (a *Analysis) extendPhi(v ir.Value, bits int, signed bool, depth int) expr.
 	if phi.flags != 0 { // then its start being poison would make it poison too
 		start = a.extendValue(phi.start, bits, signed, a.entry(l), depth)
 	}
-	return a.extendRecurrence(phi.solved, a.valueFlags(v, phi.solved), start, bits, signed)
+	return a.extendRecurrence(phi.solved, a.valueFlags(v, phi.solved, exactAs(signed)), start, bits, signed)
 }

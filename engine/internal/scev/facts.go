@@ -32,7 +32,8 @@ func onEdge(from, to ir.Block) point { return point{from, math.MaxInt32, to} }
 // they cannot have changed without the point being passed again.
 type fact struct {
 	comparison
-	since point
+	since  point
+	tested bool // a branch tested it, so its sides are not poison
 }
 
 type factID uint32
@@ -60,6 +61,9 @@ func (a *Analysis) factsAbout(found []factID, key expr.Expr, at point) []factID 
 		}
 		if a.covers(&a.facts[list[i]], at) {
 			found = append(found, list[i])
+		}
+		if len(found) == nearUsed {
+			i = min(i, firstFacts)
 		}
 	}
 	return found
@@ -115,12 +119,14 @@ func (a *Analysis) keys(keys []expr.Expr, e expr.Expr) []expr.Expr {
 }
 
 // publish records that a comparison holds from a point on.
-func (a *Analysis) publish(c comparison, since point) {
+func (a *Analysis) publish(c comparison, since point) { a.record(c, since, false) }
+
+func (a *Analysis) record(c comparison, since point, tested bool) {
 	c, ok := a.onIntegers(c)
 	if !ok || a.X.Bits(c.left) > maxBits {
 		return
 	}
-	f := fact{a.narrowed(c), since}
+	f := fact{a.narrowed(c), since, tested}
 	var buffer [12]expr.Expr
 	keys := a.keys(buffer[:0:len(buffer)/2], f.left)
 	keys = a.keys(buffer[:len(keys)], f.right)
@@ -136,6 +142,7 @@ func (a *Analysis) publish(c comparison, since point) {
 				return
 			}
 			a.facts = append(a.facts, f)
+			a.version++
 		}
 		*list = slices.Insert(*list, end, factID(len(a.facts)-1))
 	}
@@ -180,7 +187,7 @@ func (a *Analysis) publishEdge(from, to ir.Block) {
 		a.publishCondition(cond, yes == to, edge, since)
 	} else if f.Op(f.Last(from)) == ir.OpSwitch {
 		for _, c := range a.switchConditions(edge, true) {
-			a.publish(c, since)
+			a.record(c, since, true)
 		}
 	}
 }
@@ -219,14 +226,14 @@ func (a *Analysis) publishCondition(cond ir.Value, want bool, edge flow.Edge, si
 	f := a.F
 	a.conjuncts(cond, want, func(part ir.Value, want bool) {
 		if f.Op(part) != ir.OpICmp {
-			a.publish(a.asComparison(a.seenAcross(part, edge), want), since)
+			a.record(a.asComparison(a.seenAcross(part, edge), want), since, true)
 			return
 		}
 		c := comparison{f.Pred(part), a.seenAcross(f.Arg(part, 0), edge), a.seenAcross(f.Arg(part, 1), edge)}
 		if !want {
 			c = c.inverse()
 		}
-		a.publish(c, since)
+		a.record(c, since, true)
 		if f.Flags(part).Has(ir.SameSign) && c.pred.IsUnsigned() {
 			a.publish(comparison{c.pred.Signed(), c.left, c.right}, since)
 		}

@@ -1,6 +1,8 @@
 package scev
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
@@ -271,7 +273,7 @@ func (a *Analysis) clampedGap(t test, phi *headerPhi, low, high expr.Expr) limit
 	result, gap := limit{rule: clamped}, x.Sub(high, low)
 	a.require(&result, x.ICmp(less(kind == expr.SMin), zero, chunk), l, strideSign)
 	enters := x.ICmp(t.pred, low, high)
-	if kind == expr.SMin {
+	if kind == expr.SMin && (t.pred != ir.SLT || !a.takesExactGap(phi, t, next)) {
 		a.require(&result, x.MinMax(expr.UMax, x.ICmp(ir.SGE, gap, zero), x.Select(x.Bool(next), x.Bool(false), x.Not(enters))), l, mayWrap)
 	}
 	if next && t.pred != ir.NE {
@@ -282,4 +284,18 @@ func (a *Analysis) clampedGap(t test, phi *headerPhi, low, high expr.Expr) limit
 		result.count = x.Select(a.simplifyCondition(enters, at), result.count, zero)
 	}
 	return result
+}
+
+// takesExactGap reports whether the tested phi moves by a minimum of a "sub nsw", so that a gap which does not fit is
+// poison by the next time that the test runs.
+func (a *Analysis) takesExactGap(phi *headerPhi, t test, next bool) bool {
+	f := a.F
+	if tested := [2]ir.Value{phi.value, phi.next}[boolIndex(next)]; !f.Op(phi.next).IsIntBinary() || t.values[0] != tested && t.values[1] != tested {
+		return false
+	}
+	return slices.ContainsFunc(f.Args(phi.next), func(taken ir.Value) bool {
+		return f.Op(taken) == ir.OpCall && f.Intrinsic(taken) == ir.SMin && slices.ContainsFunc(f.CallArgs(taken), func(gap ir.Value) bool {
+			return f.Op(gap) == ir.OpSub && f.Flags(gap).Has(ir.NSW) && (f.Arg(gap, 0) == phi.value || f.Arg(gap, 1) == phi.value)
+		})
+	})
 }

@@ -16,6 +16,7 @@ func (a *Analysis) opaque(v ir.Value, r apint.Range, zeros int) expr.Expr {
 		width := a.X.Bits(leaf)
 		zeros = max(zeros, a.trailingZeros(leaf))
 		a.storeRange(leaf, alignRange(a.rangeOf(leaf).Meet(r, width), zeros, width))
+		a.version++
 		n := a.node(leaf)
 		n.zeros, n.bounded = uint16(zeros), true
 	}
@@ -125,7 +126,7 @@ func (a *Analysis) trailingZerosAt(e expr.Expr, at point) int {
 		return a.trailingZeros(e)
 	}
 	zeros := max(a.trailingZeros(e), a.combineZeros(e, func(operand expr.Expr) int { return a.trailingZerosAt(operand, at) }))
-	var buffer [nearFacts + firstFacts]factID
+	var buffer [nearUsed + firstFacts]factID
 	for _, id := range a.factsAbout(buffer[:0], a.core(e), at) {
 		if f := &a.facts[id]; f.pred == ir.EQ && x.Is(f.right, 0) && x.Kind(f.left) == expr.Trunc && x.Arg(f.left, 0) == e {
 			zeros = max(zeros, x.Bits(f.left))

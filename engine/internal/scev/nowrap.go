@@ -1,6 +1,8 @@
 package scev
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
@@ -55,6 +57,7 @@ func (a *Analysis) publishFlags(rec expr.Expr, flags Flags) {
 	if n := a.node(rec); !n.published.Has(flags) {
 		n.published |= flags
 		n.flagsTime, n.rangeTime = 0, 0
+		a.version++
 	}
 }
 
@@ -154,13 +157,16 @@ func (a *Analysis) flagsFromSymbolicMax(rec expr.Expr, known Flags, m motion) (f
 	x, l := a.X, a.X.Loop(rec)
 	most := a.loops[l].strict.Max
 	step, constant := m.step.Constant()
+	if !constant || x.Kind(most) == expr.Constant || most == expr.None {
+		return 0
+	}
 	start := x.PtrToInt(x.Start(rec))
-	if !constant || most == expr.None || start == expr.None || x.Latest(start) > x.Latest(most) ||
-		x.Kind(start) == expr.Constant && step.Sign() > 0 || x.Kind(most) == expr.Constant {
+	var buffer [6]expr.Expr
+	if start == expr.None || !slices.ContainsFunc(a.keys(buffer[:0], start), func(part expr.Expr) bool { return x.Contains(most, part) }) {
 		return 0
 	}
 	for _, signed := range [2]bool{true, false} {
-		if !known.exactIn(signed) && a.staysInDomain(start, step, l, signed) {
+		if !known.exactIn(signed) && (!signed || !x.IsPointer(rec)) && a.staysInDomain(start, step, l, signed) {
 			if signed {
 				flags |= NSW
 			} else {
@@ -211,17 +217,28 @@ func (a *Analysis) steppedRange(rec expr.Expr, all apint.Range, m motion) apint.
 }
 
 // valueFlags returns flags for the affine recurrence that v equals. They hold up to any iteration such that v was
-// not poison in it or before it, which is less than holding for the recurrence.
-func (a *Analysis) valueFlags(v ir.Value, rec expr.Expr) Flags {
-	flags, l := a.noWrap(rec), a.X.Loop(rec)
-	if a.G.LoopOfValue(v) != l || a.value(v) != rec {
-		return flags
+// not poison in it or before it, which is less than holding for the recurrence. It looks no further than is enough.
+func (a *Analysis) valueFlags(v ir.Value, rec expr.Expr, enough func(Flags) bool) (flags Flags) {
+	if l := a.X.Loop(rec); a.G.LoopOfValue(v) == l && a.value(v) == rec {
+		if flags = a.flagsThrough(v, l, maxValueDepth); enough(flags) {
+			return flags
+		}
 	}
-	if own := a.flagsThrough(v, l, maxValueDepth); own != flags {
-		return strengthen(own, a.motionOf(rec), true)
+	if derived := a.noWrap(rec); derived.Has(flags) {
+		return derived
 	}
-	return flags
+	return strengthen(flags|a.noWrap(rec), a.motionOf(rec), true)
 }
+
+// exactAs returns a test for flags that settle one reading.
+func exactAs(signed bool) func(Flags) bool {
+	if signed {
+		return func(f Flags) bool { return f.exactIn(true) }
+	}
+	return func(f Flags) bool { return f.exactIn(false) }
+}
+
+func anyFlag(f Flags) bool { return f != 0 }
 
 func (a *Analysis) flagsThrough(v ir.Value, l flow.Loop, depth int) Flags {
 	x, f := a.X, a.F
@@ -229,7 +246,7 @@ func (a *Analysis) flagsThrough(v ir.Value, l flow.Loop, depth int) Flags {
 		return 0
 	}
 	rec := a.value(v)
-	flags := a.noWrap(rec)
+	flags := a.node(rec).published
 	if phi := a.headerPhi(v); phi != nil {
 		return flags | phi.flags
 	}

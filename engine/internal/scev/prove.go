@@ -102,7 +102,7 @@ func (a *Analysis) equalityHolds(c comparison, at point) bool {
 func (a *Analysis) stated(c comparison, at point) bool {
 	x := a.X
 	var keyBuffer [4]expr.Expr
-	var buffer [nearFacts + firstFacts]factID
+	var buffer [nearUsed + firstFacts]factID
 	keys := a.keys(a.keys(keyBuffer[:0], c.left), c.right)
 	if !c.pred.IsEquality() {
 		keys = keys[:min(1, len(keys))]
@@ -147,6 +147,7 @@ func (a *Analysis) staysInDomain(start expr.Expr, step apint.Int, l flow.Loop, s
 		return false
 	}
 	p := a.newProver(a.entry(l))
+	p.fuel /= 3 // this is asked of many recurrences, and the proofs that succeed are short
 	value, domain := p.linearize(start, signed), apint.Domain(a.X.Bits(start), signed)
 	value.addAtom(atom{a.X.Counter(l, 1), asIteration}, coefficient)
 	if coefficient < 0 {

@@ -12,30 +12,15 @@ import (
 // terms of others: from its structure, from a guard, or failing those from its range. This is variable elimination done
 // depth first, with fixed limits. A prover serves one question, so its fuel never depends on other questions.
 type prover struct {
-	a      *Analysis
-	at     point
-	fuel   int
-	used   [proofDepth + 1]factID // the guard applied at each depth, plus one
-	ranges [8]struct {
-		e expr.Expr
-		r apint.Range
-	}
-	cached int
+	a    *Analysis
+	at   point
+	fuel int
+	used [proofDepth + 1]factID // the guard applied at each depth, plus one
 }
 
 func (a *Analysis) newProver(at point) prover { return prover{a: a, at: at, fuel: proofFuel} }
 
-func (p *prover) rangeOf(e expr.Expr) *apint.Range {
-	for i := range min(p.cached, len(p.ranges)) {
-		if p.ranges[i].e == e {
-			return &p.ranges[i].r
-		}
-	}
-	slot := &p.ranges[p.cached%len(p.ranges)]
-	p.cached++
-	slot.e, slot.r = e, p.a.rangeAt(e, p.at)
-	return &slot.r
-}
+func (p *prover) rangeOf(e expr.Expr) apint.Range { return p.a.rangeAt(e, p.at) }
 
 // slack returns a form that is not negative exactly when an ordering comparison holds.
 func (p *prover) slack(c comparison) linear {
@@ -149,7 +134,7 @@ func (p *prover) substitute(goal *linear, chosen atom, bound linear, depth int) 
 
 func (p *prover) byGuards(goal *linear, chosen atom, depth int) bool {
 	a := p.a
-	var buffer [nearFacts + firstFacts]factID
+	var buffer [nearUsed + firstFacts]factID
 	defer func() { p.used[depth] = 0 }()
 	for _, id := range a.factsAbout(buffer[:0], a.core(chosen.e), p.at) {
 		c := a.facts[id].comparison

@@ -63,25 +63,55 @@ func (a *Analysis) guardedRange(e expr.Expr, at point, depth int) apint.Range {
 	if depth == 0 || at.block == 0 || x.Kind(e) == expr.Constant || x.Size(e) > maxSize {
 		return a.rangeOf(e)
 	}
+	kind := x.Kind(e)
+	whole := kind == expr.Unknown || kind == expr.AddRec || kind == expr.VScale
+	if whole && a.node(a.core(e)).about == 0 {
+		return a.rangeOf(e)
+	}
+	if a.recent == nil {
+		a.recent = make([]recentRange, recentRanges)
+	}
+	key := rangeKey{e, at, int32(depth), a.version}
+	slot := &a.recent[(uint(e)*2+uint(depth))%recentRanges]
+	if slot.key == key {
+		return slot.r
+	}
 	var r apint.Range
-	if kind := x.Kind(e); kind == expr.Unknown || kind == expr.AddRec || kind == expr.VScale {
+	if whole {
 		r = a.rangeOf(e)
 	} else {
 		r = alignRange(a.combineRanges(e, at, depth), a.trailingZeros(e), x.Bits(e))
 	}
-	return a.applyGuards(r, e, at, func(other expr.Expr) apint.Range {
-		const small = 16
+	r = a.applyGuards(r, e, at, func(other expr.Expr) apint.Range {
+		const small = 12
 		if x.Size(other) > small {
 			return a.rangeOf(other)
 		}
 		return a.guardedRange(other, at, depth-1)
 	})
+	*slot = recentRange{key, r}
+	return r
+}
+
+const recentRanges = 64
+
+// recentRange remembers one result of guardedRange under everything that it depends on.
+type recentRange struct {
+	key rangeKey
+	r   apint.Range
+}
+
+type rangeKey struct {
+	e       expr.Expr
+	at      point
+	depth   int32
+	version uint32
 }
 
 // applyGuards narrows r, a range of e, by the facts that compare e plus a constant, perhaps extended, with something.
 func (a *Analysis) applyGuards(r apint.Range, e expr.Expr, at point, rangeOfOther func(expr.Expr) apint.Range) apint.Range {
 	x, core, bits := a.X, a.core(e), a.X.Bits(e)
-	var buffer [nearFacts + firstFacts]factID
+	var buffer [nearUsed + firstFacts]factID
 	found := a.factsAbout(buffer[:0], core, at)
 	// The farthest fact comes first, so that "n != 0" can trim what an earlier "n >= 0" left.
 	for i := len(found) - 1; i >= 0; i-- {
@@ -94,6 +124,10 @@ func (a *Analysis) applyGuards(r apint.Range, e expr.Expr, at point, rangeOfOthe
 				continue
 			}
 			offset := x.ConstantTerm(e).Sub(x.ConstantTerm(side))
+			if offset.IsZero() && side == c.left {
+				r = constrain(r, c.pred, rangeOfOther(c.right), bits)
+				continue
+			}
 			own := shiftRange(r, offset.Neg(), bits)
 			if side != c.left {
 				own = apint.Wrapped(own.View(kind.IsSigned()), x.Bits(c.left))
@@ -107,8 +141,13 @@ func (a *Analysis) applyGuards(r apint.Range, e expr.Expr, at point, rangeOfOthe
 
 // shiftRange adds an offset to a range, and reduces the sums to a width no larger than the range's own.
 func shiftRange(r apint.Range, offset apint.Int, bits int) apint.Range {
-	by := apint.Point(offset)
-	return apint.Wrapped(r.U.Add(by), bits).Meet(apint.Wrapped(r.S.Add(by), bits), bits)
+	if !offset.IsZero() {
+		r = apint.Range{U: r.U.Add(apint.Point(offset)), S: r.S.Add(apint.Point(offset))}
+	}
+	if r.U == r.S {
+		return apint.Wrapped(r.U, bits)
+	}
+	return apint.Wrapped(r.U, bits).Meet(apint.Wrapped(r.S, bits), bits)
 }
 
 // constrain returns the values of r that stand in the relation pred to some value of other.
@@ -236,7 +275,7 @@ func (a *Analysis) combineRanges(e expr.Expr, at point, depth int) apint.Range {
 		dividend, divisor, one := operand(0).U, operand(1).U, apint.New(1)
 		return apint.Wrapped(apint.Interval{Lo: dividend.Lo.Div(apint.Max(divisor.Hi, one)), Hi: dividend.Hi.Div(apint.Max(divisor.Lo, one))}, bits)
 	case expr.Select:
-		return operand(1).Join(operand(2))
+		return a.armRange(e, true, at, depth).Join(a.armRange(e, false, at, depth))
 	case expr.ICmp:
 		if verdict := compareRanges(x.Pred(e), operand(0), operand(1)); verdict != Unknown {
 			return a.rangeOf(x.Bool(verdict == True))
@@ -247,6 +286,18 @@ func (a *Analysis) combineRanges(e expr.Expr, at point, depth int) apint.Range {
 	default:
 		return a.extremeRange(e, at, depth)
 	}
+}
+
+// armRange bounds one arm of a select, which may be a side of the comparison that chooses it.
+func (a *Analysis) armRange(choice expr.Expr, yes bool, at point, depth int) apint.Range {
+	arm, known := a.X.Arg(choice, 2-boolIndex(yes)), a.asComparison(a.X.Arg(choice, 0), yes)
+	r := a.guardedRange(arm, at, depth)
+	for _, c := range [2]comparison{known, known.swapped()} {
+		if c.left == arm {
+			r = constrain(r, c.pred, a.rangeOf(c.right), a.X.Bits(arm))
+		}
+	}
+	return r
 }
 
 // extremeRange bounds a minimum or maximum, which is also one of its operands.

@@ -35,12 +35,13 @@ type loopInfo struct {
 func (a *Analysis) countAll(ctx context.Context) error {
 	a.inspectLoops()
 	a.loops[flow.NoLoop] = loopInfo{state: active, generation: 1}
+	walked := 0
 	for _, l := range a.G.Children(flow.NoLoop) {
 		header := a.G.Index(a.G.Header(l))
-		for _, b := range a.G.Order()[a.walked:header] {
-			a.publishGuards(b)
+		for _, b := range a.G.Order()[walked:header] {
+			a.publishIfNeeded(b)
 		}
-		a.walked = header + len(a.G.Blocks(l))
+		walked = header + len(a.G.Blocks(l))
 		again, err := a.sweep(ctx, l)
 		if again && err == nil {
 			a.restart(l)
@@ -52,6 +53,13 @@ func (a *Analysis) countAll(ctx context.Context) error {
 		a.mapped = a.mapped[:0]
 	}
 	return nil
+}
+
+// publishIfNeeded leaves to Complete the guards that dominate no exit and no backedge, which counts seldom need.
+func (a *Analysis) publishIfNeeded(b ir.Block) {
+	if a.blocks[a.G.Index(b)].needed {
+		a.publishGuards(b)
+	}
 }
 
 // sweep analyses a nest, and reports whether another sweep could use something that was found late.
@@ -66,7 +74,7 @@ func (a *Analysis) sweep(ctx context.Context, nest flow.Loop) (again bool, err e
 			}
 			a.enter(a.G.LoopOf(b))
 		}
-		a.publishGuards(b)
+		a.publishIfNeeded(b)
 	}
 	for a.current != flow.NoLoop {
 		again = a.leave() || again
@@ -82,13 +90,20 @@ func (a *Analysis) enter(l flow.Loop) {
 	a.publishEdge(a.G.Entering(l), a.G.Header(l))
 	a.startPhis(l)
 	a.solve(l)
-	if info.blocked {
+	if a.retriesWrapping(l) || info.blocked {
 		a.forget(l)
 		a.solve(l)
 	}
 	if info.waited {
 		a.forget(l)
 	}
+}
+
+// retriesWrapping reports whether l lacks a count because a counter may wrap, which the loop's accesses may yet rule out:
+// by the bound that they gave, or by what they need of their indices.
+func (a *Analysis) retriesWrapping(l flow.Loop) bool {
+	count := &a.loops[l].count
+	return slices.ContainsFunc(count.Exits, func(exit Exit) bool { return exit.Why == mayWrap }) && (a.publishIndexSigns(l) || count.Bounded)
 }
 
 // leave finishes the current loop, and reports whether its inner loops' results taught something new about it.
@@ -159,7 +174,7 @@ func (a *Analysis) Complete() {
 	}
 	a.complete = true
 	for i, b := range a.G.Order() {
-		if i >= a.walked {
+		if !a.blocks[i].needed {
 			a.publishGuards(b)
 		}
 		for v := a.F.First(b); v != 0; v = a.F.Next(v) {

@@ -1,7 +1,10 @@
 package scev
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 )
 
@@ -92,10 +95,12 @@ func (a *Analysis) total(e expr.Expr, at point) expr.Expr {
 	return x.Rewrite(e, guard)
 }
 
-// mayBePoison reports whether e has a leaf that nothing keeps from being poison.
-func (a *Analysis) mayBePoison(e expr.Expr) bool {
+// mayBePoison reports whether e has a leaf that may be poison on entry to l. One that a branch has tested is not.
+func (a *Analysis) mayBePoison(e expr.Expr, l flow.Loop) bool {
+	var buffer [nearUsed + firstFacts]factID
 	return a.X.Any(e, func(part expr.Expr) bool {
 		v := a.X.Value(part)
-		return v != 0 && !a.F.IsNoUndef(v) && a.F.Op(v) != ir.OpFreeze && a.F.Op(v) != ir.OpGlobal
+		return v != 0 && !a.F.IsNoUndef(v) && a.F.Op(v) != ir.OpFreeze && a.F.Op(v) != ir.OpGlobal &&
+			!slices.ContainsFunc(a.factsAbout(buffer[:0], part, a.entry(l)), func(id factID) bool { return a.facts[id].tested })
 	})
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/check"
 	"scevscript/engine/internal/check/checktest"
 	"scevscript/engine/internal/claim"
@@ -36,12 +38,11 @@ entry:
   %guard = «icmp P T %a, %b|icmp P T %b, K|icmp P T %c, K|icmp P T %a, K|icmp eq T 0, 0|icmp eq T 0, 0»
   br i1 %guard, label %loop, label %skip
 loop:
-  %k = phi W [ 0, %entry ], [ %k.next, %latch ]
 PHIS
-  %k.next = add W %k, 1
-  %fuel = zext T %c to W
-  %spent = icmp eq W %k, %fuel
-  «br label %body|br label %body|br i1 %spent, label %skip, label %body»
+  «br label %body|br label %body|%k = phi T [ 0, %entry ], [ %k.next, %latch ]
+  %k.next = add T %k, 1
+  %spent = icmp eq T %k, %c
+  br i1 %spent, label %skip, label %body»
 body:
 BODY
   br i1 %more, label %latch, label %exit
@@ -73,7 +74,7 @@ func families() []family {
 		{"growing", counter, "%i.next = «mul|shl» «|nsw|nuw» T %i, «1|2|3|K»\n" + test},
 		{"clearing", counter, "%less = add T %i, -1\n%i.next = and T %i, %less\n" + test},
 		{"clamped down", counter, "%take = call T @llvm.«umin|smin».T(T %i, T «K|%c»)\n%i.next = sub T %i, %take\n" + test},
-		{"clamped up", counter, "%gap = sub T %b, %i\n%take = call T @llvm.«umin|smin».T(T %gap, T «K|%c»)\n%i.next = add T %i, %take\n" + test},
+		{"clamped up", counter, "%gap = sub «|nsw» T %b, %i\n%take = call T @llvm.«umin|smin».T(T %gap, T «K|%c»)\n%i.next = add T %i, %take\n" + test},
 		{"saturating", counter, "%i.next = call T @llvm.«uadd|usub|sadd|ssub».sat.T(T %i, T «K|%c»)\n" + test},
 		{"checked", counter, "%pair = call {T, i1} @llvm.«uadd|usub|sadd|ssub|umul|smul».with.overflow.T(T %i, T «K|%c»)\n" +
 			"%i.next = extractvalue {T, i1} %pair, 0\n%over = extractvalue {T, i1} %pair, 1\n%more = xor i1 %over, true"},
@@ -87,7 +88,12 @@ func families() []family {
 			"%q = icmp P T «%j|%j.next|%i», «%c|K»\n%more = «and i1 %p, %q|or i1 %p, %q|select i1 %p, i1 %q, i1 false|select i1 %p, i1 true, i1 %q»"},
 		{"short circuit", counter, step + "%p = icmp P T %i, «%b|K»\nbr i1 %p, «label %right, label %join|label %join, label %right»\n" +
 			"right:\n%q = icmp P T «%i|%i.next», «%c|K»\nbr label %join\njoin:\n%more = phi i1 [ «false|false|true», %body ], [ %q, %right ]"},
-		{"drifting", counter, "%odd = trunc W %k to i1\n%by = select i1 %odd, T «K|1|%c», T «K|1|2»\n%i.next = «add|sub» «|nsw|nuw» T %i, %by\n" + test},
+		{"gated", counter, step + "%p = icmp P T «%i|%i.next», «%b|K»\n%shaky = add nsw T %c, «0|K»\n%q = icmp P T %shaky, K\n" +
+			"br i1 «%p|%q», label %second, label %join\nsecond:\n«br i1 %q, label %join, label %skip|br i1 %p, label %join, label %skip|" +
+			"switch T %shaky, label %skip [ T 1, label %join T 2, label %join ]»\njoin:\n%limit = add «|nsw» T %b, K\n%more = icmp P T %i, %limit"},
+		{"either fixed", counter, step + "%p = icmp P T «%i|%i.next», «%b|K»\n%shaky = add nsw T %c, «0|K»\n%q = icmp P T %shaky, K\n" +
+			"%more = «or i1 %p, %q|select i1 %p, i1 true, i1 %q|select i1 %q, i1 true, i1 %p»"},
+		{"drifting", counter, "%odd = trunc T %i to i1\n%by = select i1 %odd, T «K|1|%c», T «K|1|2»\n%i.next = «add|sub» «|nsw|nuw» T %i, %by\n" + test},
 		{"drifting pair", counter + second, "%mix = xor T %i, %j\n%side = icmp P T %mix, %c\n%up = add «|nsw|nuw» T %i, «1|K»\n%down = «sub|add» «|nsw|nuw» T %j, «1|K»\n" +
 			"%i.next = select i1 %side, T %up, T %i\n%j.next = select i1 %side, T «%j|%down», T %down\n%more = icmp P T «%i, %j|%i.next, %j.next»"},
 		{"bisection", counter + second, "%sum = add «|nsw|nuw» T %i, %j\n%gap = sub «|nsw|nuw» T %j, %i\n%half = «lshr|ashr|sdiv» T «%gap|%sum», «1|2»\n" +
@@ -97,7 +103,7 @@ func families() []family {
 			"%i.next = select i1 %side, T %less, T %half\n" + test},
 		{"idioms", counter, step + "%p = icmp P T %i, «%b|K»\n%u = select i1 %p, T «%i|%i.next|K», T «%b|K|%i»\n" +
 			"%v = «and|or|or disjoint|xor|lshr|ashr|shl|urem|srem|udiv|sdiv|mul» T «%u|%i», «K|K|%c»\n%w = «zext|sext|zext nneg» T %v to W\n" +
-			"%more = icmp P W «%w|%k», «%fuel|K»"},
+			"%more = icmp P W %w, K"},
 	}
 }
 
@@ -134,9 +140,13 @@ func TestRulesOnEveryInput(t *testing.T) {
 			bounded := 0
 			for seed := range members {
 				bits := 3 + seed%64/63
-				fn := irtest.Parse(t, f.instance(rand.New(rand.NewPCG(uint64(seed), uint64(members))), bits)).Func("f")
+				text := f.instance(rand.New(rand.NewPCG(uint64(seed), uint64(members))), bits)
+				fn := irtest.Parse(t, text).Func("f")
+				inputs := slices.DeleteFunc(interp.Inputs(fn, 1<<(3*bits), 1), func(args []apint.Int) bool {
+					return strings.Count(text, "%c") == 1 && !args[2].IsZero()
+				})
 				a := checktest.Analyze(t, fn)
-				report := check.One(t.Context(), claim.All(a), interp.Inputs(fn, 1<<(3*bits), 1), interp.Options{Steps: 160 << bits})
+				report := check.One(t.Context(), claim.All(a), inputs, interp.Options{Steps: 60 << bits})
 				for _, refuted := range report.Refuted() {
 					t.Fatalf("it is false that %s: on %v %s\n%s\n%s", refuted.Set.Describe(refuted.Claim), refuted.Args, refuted.Seen, irtext.Function(fn), a.Explain(1))
 				}

@@ -27,7 +27,18 @@ func (t test) swapped() test {
 // flagsOf returns the flags of one side, a recurrence. The test runs in every iteration and is never poison while the
 // loop goes on, so the flags of the compared value count.
 func (a *Analysis) flagsOf(t *test, side int) Flags {
-	return a.valueFlags(t.values[side], [2]expr.Expr{t.left, t.right}[side]) | t.extra
+	if t.enough()(t.extra) {
+		return t.extra
+	}
+	return a.valueFlags(t.values[side], [2]expr.Expr{t.left, t.right}[side], t.enough()) | t.extra
+}
+
+// enough returns a test for the flags that are all that solving needs.
+func (t *test) enough() func(Flags) bool {
+	if t.pred.IsEquality() {
+		return anyFlag
+	}
+	return exactAs(t.pred.IsSigned())
 }
 
 // limitsOf returns a limit for each test that must pass for an exit not to be taken.
@@ -35,6 +46,11 @@ func (a *Analysis) limitsOf(exit flow.Edge, l flow.Loop) []limit {
 	f, terminator := a.F, a.F.Last(exit.From)
 	if a.isDeadEnd(exit) && slices.ContainsFunc(a.G.Exits(l), func(other flow.Edge) bool { return !a.isDeadEnd(other) }) {
 		return []limit{{never: true, rule: leadsNowhere}}
+	}
+	if a.G.LoopOf(exit.From) == l && !a.G.Dominates(exit.From, a.loops[l].tail) {
+		if limits := a.gatedLimits(exit, l); limits != nil {
+			return limits
+		}
 	}
 	var limits []limit
 	switch cond, yes, _ := f.CondBr(terminator); {
@@ -58,20 +74,14 @@ func (a *Analysis) isDeadEnd(exit flow.Edge) bool {
 }
 
 func (a *Analysis) switchLimits(exit flow.Edge, l flow.Loop) (limits []limit) {
-	x, tested := a.X, a.F.Arg(a.F.Last(exit.From), 0)
+	tested := a.F.Arg(a.F.Last(exit.From), 0)
 	for _, c := range a.switchConditions(exit, false) {
 		limits = append(limits, a.solveTest(test{comparison: c, values: [2]ir.Value{tested}, loop: l, block: exit.From}))
 	}
 	if limits != nil {
 		return limits
 	}
-	// Staying is an "or", so taking the exit is an "and".
-	taken := x.Bool(true)
-	conditions := a.switchConditions(exit, true)
-	for _, c := range conditions {
-		taken = x.MinMax(expr.UMin, taken, x.ICmp(c.pred, a.seenFrom(tested, exit.From), c.right))
-	}
-	if conditions != nil {
+	if taken := a.edgeCondition(exit); taken != expr.None {
 		if result := a.solveTest(test{comparison: a.asComparison(taken, false), loop: l, block: exit.From}); result.count != expr.None || result.never {
 			return []limit{result}
 		}
@@ -138,7 +148,11 @@ func (a *Analysis) eitherLimit(cond, first, second ir.Value, want bool, b ir.Blo
 	switch {
 	case p.never || q.never:
 		return limit{never: true, rule: alwaysPasses}
-	case !p.sure() || !q.sure() || a.F.Op(cond) == ir.OpSelect && len(a.G.Exits(l)) > 1 && a.mayBePoison(q.count):
+	case p.rule == unchanging && p.sticks && q.sure() && len(p.needs) == 0:
+		return a.unlessAlso(*q, p)
+	case q.rule == unchanging && q.sticks && p.sure() && len(q.needs) == 0 && (a.F.Op(cond) != ir.OpSelect || !a.mayBePoison(q.unless, l)):
+		return a.unlessAlso(*p, q)
+	case !p.sure() || !q.sure() || a.F.Op(cond) == ir.OpSelect && len(a.G.Exits(l)) > 1 && a.mayBePoison(q.count, l):
 	case p.count == q.count:
 		return limit{count: p.count, sticks: p.sticks && q.sticks, rule: lastOfTwo}
 	case p.sticks && q.sticks:
@@ -146,6 +160,14 @@ func (a *Analysis) eitherLimit(cond, first, second ir.Value, want bool, b ir.Blo
 		return limit{count: a.X.MinMax(expr.UMax, a.X.ZExt(p.count, bits), a.X.ZExt(q.count, bits)), sticks: true, rule: lastOfTwo}
 	}
 	return a.orSimulated(unknownLimit(eitherTest), a.seenFrom(cond, b), want, b, l)
+}
+
+// unlessAlso returns t, excused where another test, which fails at once or never, never fails.
+func (a *Analysis) unlessAlso(t limit, fixed *limit) limit {
+	if t.ends, t.test = false, (comparison{}); fixed.unless != expr.None {
+		a.orUnless(&t, fixed.unless, eitherTest)
+	}
+	return t
 }
 
 func (a *Analysis) testOf(cond ir.Value, want bool, b ir.Block, l flow.Loop) test {
@@ -205,7 +227,7 @@ func (a *Analysis) prepare(t *test) bool {
 	if x.IsPointer(t.left) {
 		for side, pointer := range [2]expr.Expr{t.left, t.right} {
 			if x.IsAffine(pointer, t.loop) && x.DefinedBefore([2]expr.Expr{t.right, t.left}[side], t.loop) {
-				t.extra = a.valueFlags(t.values[side], pointer)
+				t.extra = a.valueFlags(t.values[side], pointer, t.enough())
 			}
 		}
 		onOneBase := t.pred.IsEquality() && x.Base(t.left) == x.Base(t.right)
@@ -409,7 +431,7 @@ func (a *Analysis) solvePeeled(t test) limit {
 		result = a.solveAffine(rest)
 	}
 	left, right := shift(t.left, true), shift(t.right, true)
-	if !result.sure() || left == expr.None || right == expr.None || a.mayBePoison(result.count) && len(a.G.Exits(l)) > 1 {
+	if !result.sure() || left == expr.None || right == expr.None || a.mayBePoison(result.count, l) && len(a.G.Exits(l)) > 1 {
 		return limit{}
 	}
 	bits := x.Bits(result.count)

@@ -1,0 +1,88 @@
+package scev
+
+import (
+	"slices"
+
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+)
+
+// gatedLimits handles an exit that only some iterations reach, as in "if (i > k && strict) fail()". It is taken when every
+// branch on the one path to it goes its way. If at most one of those branches varies, that one decides when, and the
+// invariant ones only whether. It gives nil for any other exit.
+func (a *Analysis) gatedLimits(exit flow.Edge, l flow.Loop) []limit {
+	x, g, tail := a.X, a.G, a.loops[l].tail
+	path := []flow.Edge{exit}
+	for b := exit.From; !g.Dominates(b, tail); b = path[len(path)-1].From {
+		if len(g.Preds(b)) != 1 || g.LoopOf(g.Preds(b)[0]) != l || len(path) == maxValueDepth {
+			return nil
+		}
+		path = append(path, flow.Edge{From: g.Preds(b)[0], To: b})
+	}
+	varying, early, late := flow.Edge{}, x.Bool(true), x.Bool(true)
+	for _, edge := range slices.Backward(path) {
+		switch taken := a.edgeCondition(edge); {
+		case taken == expr.None:
+			return nil
+		case x.DefinedBefore(taken, l) && varying.From == 0:
+			early = x.SeqUMin(early, taken)
+		case x.DefinedBefore(taken, l):
+			late = x.SeqUMin(late, taken)
+		case varying.From != 0:
+			return nil
+		default:
+			varying = edge
+		}
+	}
+	limits := []limit{{count: x.Int(0, 1), rule: unchanging}}
+	if varying.From != 0 {
+		cond, yes, _ := a.F.CondBr(a.F.Last(varying.From))
+		if cond == 0 {
+			return nil
+		}
+		// Wherever the exit matters the varying branch runs in every iteration, just as the top of the path does.
+		limits = a.conditionLimits(cond, yes != varying.To, path[len(path)-1].From, l, maxValueDepth)
+	}
+	for i := range limits {
+		t := &limits[i]
+		if t.never {
+			continue
+		}
+		lazy := a.mayBePoison(late, l)
+		if t.count == expr.None || len(t.needs) > 0 || lazy && !x.Is(early, 1) || t.unless != expr.None && !x.Is(early, 1) {
+			return nil
+		}
+		if t.ends = false; lazy {
+			t.gate, t.why = late, conditionalExit
+		} else {
+			a.orUnless(t, x.Not(x.SeqUMin(early, late)), conditionalExit)
+		}
+	}
+	return limits
+}
+
+// edgeCondition returns the i1 that says that a branch takes an edge, or None.
+func (a *Analysis) edgeCondition(edge flow.Edge) expr.Expr {
+	x, f, terminator := a.X, a.F, a.F.Last(edge.From)
+	switch cond, yes, no := f.CondBr(terminator); {
+	case f.Op(terminator) == ir.OpBr && (cond == 0 || yes == no):
+		return x.Bool(true)
+	case cond != 0 && yes == edge.To:
+		return a.seenFrom(cond, edge.From)
+	case cond != 0:
+		return x.Not(a.seenFrom(cond, edge.From))
+	case f.Op(terminator) != ir.OpSwitch:
+		return expr.None
+	}
+	for _, taken := range [2]bool{true, false} {
+		if conditions := a.switchConditions(edge, taken); conditions != nil {
+			all := x.Bool(true)
+			for _, c := range conditions {
+				all = x.MinMax(expr.UMin, all, x.ICmp(c.pred, a.seenFrom(f.Arg(terminator, 0), edge.From), c.right))
+			}
+			return x.Select(x.Bool(taken), all, x.Not(all))
+		}
+	}
+	return expr.None
+}
