@@ -27,12 +27,26 @@ func (fn *function) analysis() (*snapshot, error) {
 	if _, err := fn.body(); err != nil {
 		return nil, err
 	}
-	if fn.analysed != nil && fn.analysed.of == fn.now() {
-		return fn.analysed, nil
+	if !fn.isAnalysed() {
+		fn.analyseAhead()
+		if err := fn.analyse(); err != nil {
+			return nil, err
+		}
+		fn.module.retention.retain(fn)
+	}
+	return fn.analysed, nil
+}
+
+func (fn *function) isAnalysed() bool { return fn.analysed != nil && fn.analysed.of == fn.now() }
+
+// analyse brings fn.analysed up to date. It touches nothing outside fn, so it may run in parallel.
+func (fn *function) analyse() error {
+	if fn.isAnalysed() {
+		return nil
 	}
 	g, err := fn.graph()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var options scev.Options
 	var lost error
@@ -44,12 +58,12 @@ func (fn *function) analysis() (*snapshot, error) {
 	}
 	a, err := scev.Analyze(fn.module.ctx, fn.ir, g, options)
 	if err != nil {
-		return nil, err
+		return err
 	} else if lost != nil {
-		return nil, lost
+		return lost
 	}
 	fn.analysed = &snapshot{Analysis: a, fn: fn, of: fn.now()}
-	return fn.analysed, nil
+	return nil
 }
 
 func (s *snapshot) expr(id expr.Expr) Expr {

@@ -14,6 +14,7 @@ import (
 type function struct {
 	module *Module
 	ir     *ir.Func
+	index  int  // in module.functions
 	loaded bool // the input has been parsed and verified, and promoted if the module asks for that
 
 	verified stamp
@@ -25,6 +26,7 @@ type function struct {
 
 	analysed    *snapshot
 	plans       *planSeries
+	weight      int    // as retained; 0 until it is first analysed
 	assumptions []Expr // not empty in a view made by Function.Assuming
 }
 

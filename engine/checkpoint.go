@@ -21,6 +21,7 @@ func (m *Module) Checkpoint() (Checkpoint, error) {
 		if err := m.Verify(); err != nil {
 			return Checkpoint{}, err
 		}
+		m.promote = false
 	}
 	whole := m.ir.Checkpoint()
 	return Checkpoint{module: m, whole: &whole, held: contents{m.ir, m.functions}}, nil

@@ -132,9 +132,10 @@ func TestCancellationIsAnErrorAndNotAnAnswer(t *testing.T) {
 	}
 }
 
-func TestParallelWorkEqualsSerial(t *testing.T) {
+// countingFunctions returns n functions, of which @fK counts in steps of K+1.
+func countingFunctions(n int) string {
 	var text strings.Builder
-	for k := range 200 {
+	for k := range n {
 		fmt.Fprintf(&text, `define void @f%d(i32 %%n) {
   br label %%loop
 loop:
@@ -147,10 +148,32 @@ done:
 }
 `, k, k+1)
 	}
-	broken := strings.ReplaceAll(text.String(), "i32 %i, 17", "i32 %j, 17") // in @f16, and @f169 to @f178
+	return text.String()
+}
+
+func TestLargeModuleDropsOldAnalyses(t *testing.T) {
+	m := noError(Parse(t.Context(), "a.ll", countingFunctions(maxRetainedWeight/64)))
+	loops := noError(m.Loops())
+	first := noError(loops[0].Backedges())
+	for k, l := range loops {
+		if step := noError(l.Header().Instructions()[0].SCEV()).Step(); step.Signed().Int64() != int64(k+1) {
+			t.Fatalf("%s steps by %s", l.Function(), step)
+		}
+	}
+	if loops[0].fn.analysed != nil || m.retention.weight > maxRetainedWeight {
+		t.Errorf("kept the first analysis, or too many: %d", m.retention.weight)
+	}
+	if again := noError(loops[0].Backedges()); !noError(again.Equal(first)) {
+		t.Errorf("the count was %s, and is now %s", first, again)
+	}
+}
+
+func TestParallelWorkEqualsSerial(t *testing.T) {
+	text := countingFunctions(200)
+	broken := strings.ReplaceAll(text, "i32 %i, 17", "i32 %j, 17") // in @f16, and @f169 to @f178
 	answers := func(cores int) string {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
-		counts := mapped(noError(noError(Parse(t.Context(), "a.ll", text.String())).Loops()), func(l Loop) Expr { return noError(l.Backedges()) })
+		counts := mapped(noError(noError(Parse(t.Context(), "a.ll", text)).Loops()), func(l Loop) Expr { return noError(l.Backedges()) })
 		return fmt.Sprint(noError(Parse(t.Context(), "a.ll", broken)).Verify(), counts)
 	}
 	if serial, parallel := answers(1), answers(8); serial != parallel || !strings.Contains(serial, "@f16,") {

@@ -28,7 +28,9 @@ type InterpretOptions struct {
 	Stubs bool
 }
 
-func (o InterpretOptions) internal() interp.Options { return interp.Options{Steps: o.Steps, Stubs: o.Stubs} }
+func (o InterpretOptions) internal() interp.Options {
+	return interp.Options{Steps: o.Steps, Stubs: o.Stubs}
+}
 
 // An Execution is what one run of a function did.
 type Execution struct {

@@ -2,9 +2,12 @@ package engine
 
 import "scevscript/engine/internal/ir"
 
-// Limits on what can be built through the API. The reader and the analysis have their own.
+// Limits of the API. The reader and the analysis have their own.
 const (
 	maxBits        = ir.MaxIntBits // the width of an integer
 	maxInlineDepth = 256           // inlined calls followed for a source location, in case they form a cycle
 	maxExprDepth   = 10_000        // the nesting of an expression, which bounds the stack that a walk needs
+
+	maxRetainedWeight = 1 << 19 // of the first analyses that a module keeps; about 50 MB
+	maxWindow         = 512     // functions analysed ahead of a question
 )

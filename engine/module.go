@@ -17,6 +17,7 @@ type Module struct {
 	ctx       context.Context
 	functions []*function // parallel to ir.Funcs
 	byIR      map[*ir.Func]*function
+	retention retention
 	promote   bool // promote each function's variables as it is loaded
 	callbacks int  // how many calls of readOnly are under way
 }
@@ -50,7 +51,7 @@ func newModule(ctx context.Context, parsed *ir.Module) *Module {
 	m := &Module{ir: parsed, ctx: ctx, functions: make([]*function, len(parsed.Funcs))}
 	slab := make([]function, len(parsed.Funcs))
 	for i, f := range parsed.Funcs {
-		slab[i] = function{module: m, ir: f}
+		slab[i] = function{module: m, ir: f, index: i}
 		m.functions[i] = &slab[i]
 	}
 	return m
@@ -119,16 +120,11 @@ func (m *Module) Loops() ([]Loop, error) {
 	return loops, nil
 }
 
-// Analyze verifies every function and analyses its loops now, on all cores. Queries do not need
-// it; it only saves them time.
+// Analyze verifies every function and analyses its loops on all cores: now, or in a very large
+// module, just ahead of the questions. Queries do not need it; it only saves them time.
 func (m *Module) Analyze() error {
-	return m.eachFunction(func(fn *function) error {
-		if err := fn.verify(); err != nil || fn.loopFree {
-			return err
-		}
-		_, err := fn.analysis()
-		return err
-	})
+	m.retention.ahead = true
+	return m.analyseWindow(m.functions)
 }
 
 // Verify checks every function's syntax, types, dominance, phis, terminators and exception pads,
