@@ -21,7 +21,7 @@ func declareFunction(r *registry) {
 	method1(r, "value(name)", "The parameter or instruction with this name or number.", engine.Function.Value)
 	method1(r, "loop(header)", "The loop whose header has this name or number.", engine.Function.Loop)
 	method0(r, "text()", "The function as IR text.", engine.Function.Text)
-	method0(r, "checkpoint()", "Marks the state of this function alone, in constant time, for `m.rollback`.", engine.Function.Checkpoint)
+	method0(r, "checkpoint()", "Marks the state of this function alone, for `m.rollback`.", engine.Function.Checkpoint)
 }
 
 func declareBlock(r *registry) {

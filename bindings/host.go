@@ -95,7 +95,8 @@ func New(options Options) (*Host, error) {
 }
 
 // Define gives a name to a Go value in all later runs. The value may be an engine handle such as
-// a module, a number, a string, a slice of those, or any Starlark value.
+// a module, a number, a string, a slice of those, or any Starlark value. A module keeps the
+// context that it was read with.
 func (h *Host) Define(name string, value any) error {
 	v, err := h.toValue(value)
 	if err != nil {

@@ -15,7 +15,7 @@ type Checkpoint struct {
 	part   ir.Checkpoint
 }
 
-// Checkpoint marks the present state of every function.
+// Checkpoint marks the present state of every function, in constant time.
 func (m *Module) Checkpoint() (Checkpoint, error) {
 	if m.promote { // or a rollback would undo the promotions still to come
 		if err := m.Verify(); err != nil {
@@ -27,7 +27,7 @@ func (m *Module) Checkpoint() (Checkpoint, error) {
 	return Checkpoint{module: m, whole: &whole, held: contents{m.ir, m.functions}}, nil
 }
 
-// Checkpoint marks the present state of f alone, in constant time.
+// Checkpoint marks the present state of f alone.
 func (f Function) Checkpoint() (Checkpoint, error) {
 	body, err := f.fn.body()
 	if err != nil {

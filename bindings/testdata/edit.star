@@ -66,3 +66,25 @@ assert.eq([m.text(), copy.text(), inc.opcode], [original, edited, "add"])
 assert.fails(lambda: step.users, "erased")
 assert.fails(lambda: m.rollback(later), "discarded")
 assert.fails(lambda: copy.rollback(start), "another module")
+
+# Checkpoints of a module nest, and each covers every function.
+def stamp(name):
+    g = m.function(name)
+    g.insert("freeze", [g.params[0]], before = g.blocks[0].terminator)
+    return m.checkpoint(), m.text()
+
+states = [stamp(name) for name in ("sum", "add", "sum", "reverse")]
+for point, text in (states[2], states[2], states[0]):
+    stamp("add")
+    m.rollback(point)
+    assert.eq(m.text(), text)
+stamp("add")
+assert.fails(lambda: m.rollback(states[1][0]), "discarded")
+
+# Rolling one function back past a module's checkpoint spends that too.
+early = f.checkpoint()
+point, _ = stamp("sum")
+m.rollback(early)
+assert.fails(lambda: m.rollback(point), "discarded")
+m.rollback(start)
+assert.eq(m.text(), original)

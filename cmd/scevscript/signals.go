@@ -13,7 +13,7 @@ var errInterrupted = errors.New("interrupted")
 
 // gracePeriod is how long interrupted work has to stop by itself. Some cannot: a read from a
 // terminal, or one of Starlark's own builtins.
-const gracePeriod = 2 * time.Second
+const gracePeriod = time.Second
 
 // interruptibly runs work with a context that Ctrl-C cancels.
 func interruptibly(work func(context.Context) error) error {

@@ -42,6 +42,7 @@ type Func struct {
 
 	declared []*Global
 	journal  []edit
+	touched  uint64 // the last period of the module's history in which it changed
 	version  uint64
 	diverged bool // it is a clone of an edited function
 

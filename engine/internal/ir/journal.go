@@ -31,6 +31,7 @@ const (
 )
 
 func (f *Func) do(kind editKind, id, a, b uint32) {
+	f.willChange()
 	f.version++
 	f.journal = append(f.journal, edit{kind, id, a, b, f.version})
 	f.exchange(&f.journal[len(f.journal)-1])
@@ -166,6 +167,7 @@ func (f *Func) Rollback(c Checkpoint) error {
 	if !f.canReach(c) {
 		return ErrStaleCheckpoint
 	}
+	f.willChange()
 	f.undo(c)
 	return nil
 }
@@ -176,35 +178,4 @@ func (f *Func) undo(c Checkpoint) {
 		f.version++
 	}
 	f.journal = f.journal[:c.edits]
-}
-
-// ModuleCheckpoint is a Checkpoint for each function of one module.
-type ModuleCheckpoint struct {
-	module *Module
-	funcs  []Checkpoint
-}
-
-// Checkpoint marks the present state of every function.
-func (m *Module) Checkpoint() ModuleCheckpoint {
-	c := ModuleCheckpoint{m, make([]Checkpoint, len(m.Funcs))}
-	for i, f := range m.Funcs {
-		c.funcs[i] = f.Checkpoint()
-	}
-	return c
-}
-
-// Rollback undoes every edit since c, or, on an error, none.
-func (m *Module) Rollback(c ModuleCheckpoint) error {
-	if c.module != m {
-		return errors.New("the checkpoint belongs to another module")
-	}
-	for i, f := range m.Funcs {
-		if !f.canReach(c.funcs[i]) {
-			return ErrStaleCheckpoint
-		}
-	}
-	for i, f := range m.Funcs {
-		f.undo(c.funcs[i])
-	}
-	return nil
 }

@@ -19,6 +19,7 @@ type Module struct {
 	Source        Source
 
 	symbols *symbols
+	history *history
 }
 
 // Source parses the parts of a module that are read on demand. It must be safe for parallel use.
@@ -49,6 +50,7 @@ func NewModule(path, text string) *Module {
 	return &Module{
 		Path: path, Text: text, Types: types, Layout: defaultLayout(types), Version: OldestVersion,
 		symbols: &symbols{byName: map[string]*Global{}, added: map[addedKey]*Global{}},
+		history: &history{},
 	}
 }
 
@@ -111,7 +113,7 @@ func (m *Module) PointerTo(elem Type, addrSpace int) Type {
 // and globals are shared, and checkpoints do not carry over.
 func (m *Module) Clone() *Module {
 	c := *m
-	c.Funcs = slices.Clone(m.Funcs)
+	c.Funcs, c.history = slices.Clone(m.Funcs), &history{}
 	for i, f := range m.Funcs {
 		c.Funcs[i] = f.cloneInto(&c)
 	}
