@@ -21,6 +21,7 @@ type batch struct {
 	host    *Host
 	inputs  []input
 	analyze bool
+	only    string // the name of the functions to verify, if not all
 }
 
 var _ starlark.Iterable = (*batch)(nil)
@@ -37,7 +38,7 @@ func eachModule(c *call) (any, error) {
 	var paths []string
 	var common input
 	b := &batch{host: c.Host, analyze: true}
-	if err := c.unpack(&paths, &common.promote, &common.flags, &b.analyze); err != nil {
+	if err := c.unpack(&paths, &common.promote, &common.flags, &b.analyze, &b.only); err != nil {
 		return nil, err
 	}
 	for _, common.path = range paths {
@@ -167,9 +168,23 @@ func (it *batchIterator) Next(module *starlark.Value) bool {
 func (b *batch) read(in input) (result readResult) {
 	defer recoverAsError(&result.err)
 	if result.module, result.err = b.host.readInput(in); result.err == nil && b.analyze {
-		result.err = result.module.Analyze()
+		result.err = b.prepare(result.module)
 	}
 	return result
+}
+
+func (b *batch) prepare(m *engine.Module) error {
+	if b.only == "" {
+		return m.Analyze()
+	}
+	for _, f := range m.Functions() {
+		if f.Matches(b.only) {
+			if _, err := f.Loops(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Done waits for the files under way, so that no goroutine or compiler outlives the loop.

@@ -21,10 +21,10 @@ func declareIR(r *registry) {
 		}
 		return engine.Parse(&c.ctx, name, text)
 	})
-	r.function("ir.each(paths, promote = False, flags = [], analyze = True)",
+	r.function("ir.each(paths, promote = False, flags = [], analyze = True, function = None)",
 		"For a `for` loop: the modules of many files, directories and `compile_commands.json` files, in order. They are read, "+
-			"and with `analyze` also verified and analysed, in parallel and only a few ahead. A bad file is reported and skipped, "+
-			"and the script then ends with status 1.", eachModule)
+			"and with `analyze` also verified and analysed, in parallel and only a few ahead. Given a `function` name, only "+
+			"those that match it are verified. A bad file is reported and skipped, and the script then ends with status 1.", eachModule)
 }
 
 // An input is one file to read as a module.

@@ -82,3 +82,29 @@ func ExampleModule_Rollback() {
 	// edited: step 4
 	// rolled back: step 1
 }
+
+func ExampleModule_Run() {
+	m := must(engine.ReadFile(context.Background(), "../testdata/kernels.ll"))
+	extensions := 0
+	count := engine.FunctionPass("count-extensions", func(f engine.Function) error {
+		instructions, err := f.Instructions()
+		for _, v := range instructions {
+			if v.Opcode() == "zext" && !v.Block().Loop().IsZero() {
+				extensions++
+			}
+		}
+		return err
+	})
+
+	f := must(m.Function("sum"))
+	must(f.Run(engine.RunOptions{}, count))
+	fmt.Println("before:", extensions)
+
+	extensions = 0
+	must(m.Run(engine.RunOptions{}, must(engine.PassNamed("indvars")), must(engine.PassNamed("dce"))))
+	must(f.Run(engine.RunOptions{}, count))
+	fmt.Println("after:", extensions)
+	// Output:
+	// before: 1
+	// after: 0
+}

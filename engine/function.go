@@ -57,8 +57,11 @@ func demangled(symbol string, options ...demangle.Option) string {
 // Matches reports whether name is f's symbol, with or without @, or its demangled name, with or
 // without parameters, template arguments and enclosing scopes.
 func (f Function) Matches(name string) bool {
+	if name == f.Name() || name == f.String() {
+		return true
+	}
 	bare := demangled(f.Name(), demangle.NoParams, demangle.NoTemplateParams)
-	return name == f.Name() || name == f.String() || name == bare || strings.HasSuffix(bare, "::"+name) ||
+	return name == bare || strings.HasSuffix(bare, "::"+name) ||
 		name == f.Demangled() || name == demangled(f.Name(), demangle.NoParams)
 }
 

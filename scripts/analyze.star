@@ -72,14 +72,22 @@ def legend(e):
                 names.append("%s is %s" % (part.value, part.value.source_name))
     return ", ".join(names)
 
+def tests_at_the_top(l):
+    """Whether the header is only the test of a `for` or `while` loop, and the body comes after it."""
+    if l.header in l.latches or [e.block for e in l.exits] != [l.header]:
+        return False
+    if any([v.has_side_effects for v in l.header.instructions[:-1]]):
+        return False
+    return any([len(b.instructions) > 1 for b in l.blocks[1:]])
+
 def count_rows(l):
     """What is known of how often l runs."""
     if l.backedges != None:
         tally["counted"] += 1
-        rows = [["trips", fmt.style(l.trips, "green")], ["backedges", l.backedges]]
-        if l.header not in l.latches and [e.block for e in l.exits] == [l.header]:
-            rows = [["trips", fmt.style(l.backedges, "green") + fmt.style("  (the test at the top runs once more)", "dim")]]
-        return rows
+        if tests_at_the_top(l):
+            return [["trips", fmt.style(l.backedges, "green") + fmt.style("  (the test at the top runs once more)", "dim")]]
+        note = "" if any([e.block in l.latches for e in l.exits]) else "  (the last one ends early, at a test)"
+        return [["trips", fmt.style(l.trips, "green") + fmt.style(note, "dim")], ["backedges", l.backedges]]
     symbolic = l.max_backedges != None and l.max_backedges.kind != "constant"
     small = l.constant_max != None and l.constant_max < USEFUL_BOUND
     tally["bounded" if symbolic or small else "unknown"] += 1
@@ -93,8 +101,9 @@ def count_rows(l):
 
 def print_loop(l):
     rows = count_rows(l)
-    if legend(l.max_backedges):
-        rows.append(["where", legend(l.max_backedges)])
+    names = legend(l.max_backedges)
+    if names:
+        rows.append(["where", names])
     rows += nests.total_rows(l)
     if args.explain or l.backedges == None:
         rows += [["", fmt.style(line, "dim")] for line in fmt.wrap(l.explain(), 96).splitlines()]
@@ -128,7 +137,7 @@ def selected(m):
 
 show = print_json if args.json else print_function
 m, shown = None, 0
-for m in ir.each(args.files, promote = True, flags = flags.split(args.cflags), analyze = not args.function):
+for m in ir.each(args.files, promote = True, flags = flags.split(args.cflags), function = args.function):
     for f in selected(m):
         show(m.name, with_assumptions(f) if args.assume else f)
         shown += 1
