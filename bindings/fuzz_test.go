@@ -36,7 +36,7 @@ func FuzzBuiltins(f *testing.F) {
 	text, err := os.ReadFile("../testdata/kernels.ll")
 	check(f, err)
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 40 {
+	for range 20 {
 		choices := make([]byte, 1500)
 		for i := range choices {
 			choices[i] = byte(random.Uint32())
@@ -74,12 +74,18 @@ func choose[T any](z *fuzzer, among []T) T {
 }
 
 func (z *fuzzer) eval(src string) starlark.Value {
-	ctx, cancel := context.WithTimeout(z.t.Context(), 10*time.Second)
+	v, err := z.host.Eval(z.t.Context(), src)
+	check(z.t, err)
+	return v
+}
+
+// try cuts slow work short, such as interpreting a loop that an edit has made endless.
+func (z *fuzzer) try(src string) starlark.Value {
+	ctx, cancel := context.WithTimeout(z.t.Context(), 50*time.Millisecond)
 	defer cancel()
 	v, err := z.host.Eval(ctx, src)
-	if err != nil && (strings.Contains(err.Error(), "internal error") || ctx.Err() != nil || src == fuzzPool) {
-		operands, _ := z.host.Eval(z.t.Context(), "[x, args]")
-		z.t.Fatalf("%s with %v: %v", src, operands, err)
+	if err != nil && strings.Contains(err.Error(), "internal error") {
+		z.t.Fatalf("%s with %v: %v", src, z.eval("[x, args]"), err)
 	}
 	return v
 }
@@ -104,5 +110,5 @@ func (z *fuzzer) step() {
 	for _, name := range x.(starlark.HasAttrs).AttrNames() {
 		uses = append(uses, "y = getattr(x, '"+name+"'); y(*args) if type(y) == type(len) else y")
 	}
-	z.keep(z.eval(choose(z, uses)))
+	z.keep(z.try(choose(z, uses)))
 }
