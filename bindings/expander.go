@@ -43,6 +43,10 @@ func declareExpander(r *registry) {
 	r.function(`passes.expand_recurrences(mode = "canonical", reuse = True, hoist = None)`, "The pass that replaces each recurrence "+
 		"in a loop by its own expansion. It is a quick way to see what a policy does. The parameters are as for `expander.plan`.",
 		expandRecurrences)
+	method1(r, "normalize(loops)", "The expression with the recurrences of these loops one iteration back: what their phis must hold "+
+		"for it to come from their increments.", func(e engine.Expr, loops []engine.Loop) (engine.Expr, error) { return e.Normalize(loops...) })
+	method1(r, "denormalize(loops)", "The inverse of `normalize`.",
+		func(e engine.Expr, loops []engine.Loop) (engine.Expr, error) { return e.Denormalize(loops...) })
 	declarePlan(r)
 	declareStep(r)
 	declarePosition(r)

@@ -1,13 +1,11 @@
 package engine
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"strings"
 
 	"scevscript/engine/internal/expand"
 	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/pass"
 	"scevscript/engine/internal/target"
@@ -34,23 +32,6 @@ type ExpandOptions struct {
 	Type   Type    // the type of the result, if a typed pointer needs a cast
 	Name   string  // a hint for the result's name
 	Target *Target // prices the steps; by default the module's
-}
-
-// ErrStalePlan is returned for committing a plan after an edit other than a commit.
-var ErrStalePlan = errors.New("the plan is stale: the function has been edited since it was made")
-
-// A Plan is an expansion that has not changed the function yet.
-type Plan struct {
-	series *planSeries
-	s      *snapshot
-	plan   *expand.Plan
-}
-
-// A planSeries spans the states of a function between which nothing has happened but commits.
-type planSeries struct {
-	last     stamp
-	s        *snapshot
-	expander *expand.Expander // for s
 }
 
 // Plan works out how to compute e just before an instruction; for a phi or an exception pad, at the nearest point that
@@ -164,12 +145,8 @@ func (s *snapshot) request(es []Expr, options ExpandOptions) (ids []expr.Expr, r
 			return nil, r, err
 		}
 	}
-	for _, l := range options.PostInc {
-		id, err := s.loopOf(l)
-		if err != nil {
-			return nil, r, err
-		}
-		r.PostInc = append(r.PostInc, id)
+	if r.PostInc, err = s.loopsOf(options.PostInc); err != nil {
+		return nil, r, err
 	}
 	ids = make([]expr.Expr, len(es))
 	for i, e := range es {
@@ -180,84 +157,31 @@ func (s *snapshot) request(es []Expr, options ExpandOptions) (ids []expr.Expr, r
 	return ids, r, nil
 }
 
-// Legal reports whether p can be committed.
-func (p *Plan) Legal() bool { return p.plan.Why == "" }
-
-// Why returns a short stable code for why p is not legal, or "".
-func (p *Plan) Why() string { return string(p.plan.Why) }
-
-// Cost returns the cost of p's steps on the target, in instructions.
-func (p *Plan) Cost() int { return p.plan.Cost }
-
-// Steps returns the instructions that p would add, operands first.
-func (p *Plan) Steps() []Step {
-	steps := make([]Step, len(p.plan.Steps))
-	for i := range steps {
-		steps[i] = p.s.step(p.plan, &p.plan.Steps[i])
-	}
-	return steps
-}
-
-// String sums p up.
-func (p *Plan) String() string {
-	if !p.Legal() {
-		return "<plan: " + p.Why() + ">"
-	}
-	return fmt.Sprintf("<plan: steps %d, cost %d>", len(p.plan.Steps), p.Cost())
-}
-
-// Explain says why p is not legal, or else where each step goes and why it could go no further.
-func (p *Plan) Explain() string {
-	if !p.Legal() {
-		return p.s.refusal(p.plan)
-	}
-	var lines []string
-	for i, step := range p.Steps() {
-		lines = append(lines, fmt.Sprintf("#%d = %s", i, step))
-		for _, refusal := range step.Refusals {
-			lines = append(lines, "    "+refusal.String())
+func (s *snapshot) loopsOf(loops []Loop) (ids []flow.Loop, err error) {
+	ids = make([]flow.Loop, len(loops))
+	for i, l := range loops {
+		if ids[i], err = s.loopOf(l); err != nil {
+			return nil, err
 		}
 	}
-	return cmp.Or(strings.Join(lines, "\n"), "nothing new is needed")
+	return ids, nil
 }
 
-func (s *snapshot) refusal(p *expand.Plan) string {
-	use := s.fn.value(p.Request.Before)
-	switch p.Why {
-	case expand.NotAvailable:
-		return fmt.Sprintf("%s is not defined on every path to `%s`", s.fn.value(s.X.Value(p.Culprit)), use.Text())
-	case expand.BeforeLoop:
-		return fmt.Sprintf("the recurrence %s has no value before `%s`, which can be reached without entering its loop",
-			s.String(p.Culprit), use.Text())
-	case expand.WrongType:
-		m := s.fn.module
-		return fmt.Sprintf("the expression has type %s, and no pointer cast gives %s", m.typ(s.X.Type(p.Culprit)), m.typ(p.Request.Type))
-	case expand.TooDeep:
-		return "the expression is nested too deeply"
-	}
-	return fmt.Sprintf("`%s` is unreachable, or its loop has no place for an increment", use.Text())
-}
+// Normalize returns e with the recurrences of the given loops one iteration back: what their phis must hold for e to
+// come from their increments.
+func (e Expr) Normalize(loops ...Loop) (Expr, error) { return e.shift(loops, expand.Normalize) }
 
-// Commit adds p's instructions and returns the value. A second commit returns it again. Committing one plan never
-// invalidates another; after any other edit the error is [ErrStalePlan].
-func (p *Plan) Commit() (Value, error) {
-	fn := p.s.fn
-	if !p.Legal() {
-		return Value{}, fmt.Errorf("%s: %s", p.Why(), p.Explain())
-	}
-	if p.series.last != fn.now() {
-		return Value{}, ErrStalePlan
-	}
-	var made ir.Value
-	err := fn.edit(func(*ir.Func) error {
-		made = p.plan.Commit()
-		return nil
+// Denormalize is the inverse of [Expr.Normalize].
+func (e Expr) Denormalize(loops ...Loop) (Expr, error) { return e.shift(loops, expand.Denormalize) }
+
+func (e Expr) shift(loops []Loop, move func(*expr.Arena, expr.Expr, []flow.Loop) expr.Expr) (Expr, error) {
+	return askExpr(e, func(s *snapshot, id expr.Expr) (Expr, error) {
+		ids, err := s.loopsOf(loops)
+		if err != nil {
+			return Expr{}, err
+		}
+		return s.expr(move(s.X, id, ids)), nil
 	})
-	if err != nil {
-		return Value{}, err
-	}
-	p.series.last = fn.now()
-	return fn.value(made), nil
 }
 
 // ExpandRecurrences returns the pass that replaces each recurrence in a loop by its own expansion. Of the options it

@@ -149,6 +149,14 @@ def test_before_a_phi():
     f = fresh()
     assert.eq(expander.expand(f.value("i").scev + 7, before = f.value("j")).block, f.block("guarded"))
 
+def test_normalisation():
+    f = fresh()
+    i, j, n = [f.value(name).scev for name in ("i", "j", "n")]
+    formula = lambda i, j: scev.umin(i * i * n + j * j, i * j)
+    assert.eq(formula(i, j).normalize([f.loop("inner")]), formula(i, j - 1))
+    assert.eq(formula(i, j).normalize(f.loops), formula(i - 1, j - 1))
+    assert.eq(formula(i, j).normalize(f.loops).denormalize(f.loops), formula(i, j))
+
 def test_the_pass_keeps_results():
     m = ir.read("testdata/matrix.ll")
     for mode in ("canonical", "literal", "lsr"):
@@ -171,5 +179,6 @@ test_illegal_plans()
 test_commits_share_and_other_edits_make_plans_stale()
 test_a_rollback_undoes_a_commit()
 test_before_a_phi()
+test_normalisation()
 test_the_pass_keeps_results()
 test_measurements()

@@ -51,7 +51,7 @@ func (p *Plan) alreadyMade(s *Step, at Position) ir.Value {
 	for i, n := x.ledger.latest[c], 0; i != 0 && n < maxCandidates; n++ {
 		entry := x.ledger.entries[i-1]
 		v := entry.value
-		if !x.f.Erased(v) && !x.history.has(v, forgotten) && entry.flags.Has(x.f.Flags(v)) &&
+		if !x.f.Erased(v) && entry.flags.Has(x.f.Flags(v)) &&
 			(s.Op == ir.OpPhi || x.g.Available(x.f, v, at.Position) && x.g.Contains(x.g.LoopOf(x.f.BlockOf(v)), at.Loop)) {
 			return v
 		}

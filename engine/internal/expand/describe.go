@@ -6,7 +6,7 @@ import (
 	"scevscript/engine/internal/ir"
 )
 
-// ExprOf returns the expression that an operand equals. For a step that takes a policy or Request.Explain.
+// ExprOf returns the expression that an operand equals. Steps have one only with a policy or Request.Explain.
 func (p *Plan) ExprOf(o Operand) expr.Expr {
 	if i, ok := o.Step(); ok {
 		return p.Steps[i].Expr

@@ -4,7 +4,6 @@ import (
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
-	"scevscript/engine/internal/scev"
 )
 
 // divide lowers a udiv or a urem.
@@ -25,7 +24,7 @@ func (p *planner) divide(op ir.Op, a, b expr.Expr, at Position) Operand {
 		return 0
 	}
 	nonZero := func(at Position) bool {
-		return p.a.Prove(ir.NE, b, p.x.Int(0, bits), p.analysed(at)) == scev.True
+		return p.a.Shows(ir.NE, b, p.x.Int(0, bits), p.analysed(at))
 	}
 	safe := func(at Position) bool {
 		return p.dividedBy(divisor, at) || p.exactAndDefined(divisor, at) && nonZero(at)

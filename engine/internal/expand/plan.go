@@ -102,7 +102,6 @@ type Refusal struct {
 // An Estimate sums up the steps of a plan.
 type Estimate struct {
 	Cost      int // in the target's units
-	InLoop    int // the part of Cost that stays in the innermost loop around the use
 	Divisions int // by something other than a constant
 	Phis      int
 }
@@ -256,9 +255,6 @@ func (p *planner) settle(o Operand) Operand {
 	}
 	s := &p.Steps[^o]
 	p.Cost += s.Cost
-	if p.Use.Loop != 0 && p.g.Contains(p.Use.Loop, s.At.Loop) {
-		p.InLoop += s.Cost
-	}
 	if s.Op == ir.OpPhi {
 		p.Phis++
 	} else if s.Op.IsDivision() && !p.isConstant(s.Args[1]) {

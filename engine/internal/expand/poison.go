@@ -24,7 +24,7 @@ func (x *Expander) notPoison(v ir.Value, at Position) bool {
 	return w.clean(v, at, false)
 }
 
-// exact reports whether v, which the analysis maps to something that holds e's leaves, is poison only if e is.
+// exact reports whether v still computes what was analysed, and is poison only if e is.
 func (p *planner) exact(v ir.Value, e expr.Expr, at Position) bool {
 	w := walk{Expander: p.Expander, fuel: maxWalk, exact: true, root: e}
 	w.allow(e, flow.NoLoop)

@@ -109,12 +109,6 @@ type equalValue struct {
 	earlier int32
 }
 
-// Offer lets later requests use v for e. The caller vouches that v equals e, and is poison only if e is.
-func (x *Expander) Offer(e expr.Expr, v ir.Value) { x.recordEqual(e, fact{operand: existing(v)}) }
-
-// Forget keeps v from being reused.
-func (x *Expander) Forget(v ir.Value) { x.history.mark(v, forgotten) }
-
 func (x *Expander) recordEqual(e expr.Expr, f fact) {
 	q := &x.equals
 	q.latest = grown(q.latest, int(e)+1)
@@ -167,7 +161,7 @@ func (p *planner) reuseMade(e expr.Expr, at Position) ir.Value {
 // usable reports whether v exists at a position and is wanted. A value from a loop that the position has left is
 // wanted only for that loop's recurrences: otherwise it would keep the loop's work alive for nothing.
 func (p *planner) usable(v ir.Value, e expr.Expr, at Position) bool {
-	if p.f.Erased(v) || p.history.has(v, forgotten) || !p.g.Available(p.f, v, at.Position) {
+	if p.f.Erased(v) || !p.g.Available(p.f, v, at.Position) {
 		return false
 	}
 	if l := p.g.LoopOf(p.f.BlockOf(v)); !p.g.Contains(l, at.Loop) && p.x.Innermost(e) != l {
@@ -184,43 +178,4 @@ func (p *planner) pinsUsers(v ir.Value, e expr.Expr) bool {
 		!p.x.Any(e, func(part expr.Expr) bool {
 			return p.x.Kind(part) == expr.UDiv && p.x.Kind(p.x.Arg(part, 1)) != expr.Constant
 		})
-}
-
-// history records what has happened to instructions since the analysis.
-type history struct {
-	start, seen ir.Checkpoint
-	marks       []mark // by value
-}
-
-type mark uint8
-
-const (
-	// changed: it has other operands or fewer flags. Where it used to be poison it need not equal its expression.
-	changed mark = 1 << iota
-	// stripped: a commit took its flags, and nothing else has changed.
-	stripped
-	forgotten
-)
-
-func (h *history) has(v ir.Value, m mark) bool { return int(v) < len(h.marks) && h.marks[v]&m != 0 }
-
-func (h *history) mark(v ir.Value, m mark) {
-	h.marks = grown(h.marks, int(v)+1)
-	h.marks[v] |= m
-}
-
-// catchUp reads the journal for the edits made since the last request.
-func (x *Expander) catchUp() {
-	h := &x.history
-	if now := x.f.Checkpoint(); now != h.seen {
-		visit := func(v ir.Value) {
-			if x.g.Position(v) != 0 {
-				h.mark(v, changed)
-			}
-		}
-		if !x.f.VisitChanges(h.seen, visit) {
-			x.f.VisitChanges(h.start, visit)
-		}
-		h.seen = now
-	}
 }

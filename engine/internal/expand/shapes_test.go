@@ -103,13 +103,10 @@ func TestACounterIsAlwaysNewAndStepsWhereItIsTold(t *testing.T) {
 	}
 }
 
-func TestForgottenAndOfferedValues(t *testing.T) {
-	c := newFixture(t, inLoop(lines("%r = add i32 %a, %b; %s = xor i32 %a, %c"), ""), expand.Options{})
-	c.Forget(c.value("r"))
-	c.expect(expand.Request{Expr: c.of("r"), Before: c.value("u")}, "entry: %add = add i32 %a, %b")
-	product := c.x.Mul(c.of("a"), c.of("c"))
-	if c.Offer(product, c.value("s")); c.Expand(expand.Request{Expr: product, Before: c.value("u")}) != c.value("s") {
-		t.Error("the offer was ignored")
+func TestAnAvoidedValueIsMadeAgainOnce(t *testing.T) {
+	c := newFixture(t, inLoop("%r = add i32 %a, %b", ""), expand.Options{Avoid: func(ir.Value) bool { return true }})
+	for range 2 {
+		c.expect(expand.Request{Expr: c.of("r"), Before: c.value("u")}, "entry: %add = add i32 %a, %b")
 	}
 }
 
