@@ -73,8 +73,13 @@ func (s *simplifier) testAgainstCount(l flow.Loop, e exit, variable ir.Value, co
 	if !s.x.IsAffine(rec, l) || !s.reachesLimitOnce(rec, count, entry) {
 		return false
 	}
+	// The limit of a longer stride needs rounding, which a short inner loop does not earn back.
+	budget := 0
+	if step, _ := s.x.Constant(s.x.Step(rec)); step.Abs().Is(1) {
+		budget = maxCheapCost
+	}
 	last := s.a.Simplify(s.x.AtIteration(rec, l, count), entry)
-	if !s.isAffordable(last, entry, maxCheapCost) || !s.allows(l, rewrittenTest) {
+	if !s.isAffordable(last, entry, budget) || !s.allows(l, rewrittenTest) {
 		return false
 	}
 	limit := s.compute(last, entry, s.f.Type(variable), s.f.Hint(variable, "limit"))

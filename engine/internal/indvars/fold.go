@@ -7,8 +7,8 @@ import (
 )
 
 // fold replaces v, an instruction of l, if the analysis decides it. Every proof is for v's own
-// position. A replacement is a constant or is computed from v's own operands, so it is poison only
-// if v is, and it divides only by what v divided by.
+// position. A replacement is made of what v is made of, so it is poison only if v is, and it
+// divides only by what v divided by.
 func (s *simplifier) fold(l flow.Loop, v ir.Value) bool {
 	var folded ir.Value
 	change := foldedOperation
@@ -23,7 +23,7 @@ func (s *simplifier) fold(l flow.Loop, v ir.Value) bool {
 		folded = s.foldField(v)
 	default:
 		if folded = s.foldDecidedOperand(v); folded == 0 {
-			folded = s.foldIdentity(v)
+			folded = s.foldIdentity(l, v)
 		}
 	}
 	if folded == 0 {
@@ -40,11 +40,12 @@ func (s *simplifier) fold(l flow.Loop, v ir.Value) bool {
 
 func (s *simplifier) foldComparison(l flow.Loop, v ir.Value) ir.Value {
 	left, right := s.f.Arg(v, 0), s.f.Arg(v, 1)
-	if !s.isInductive(left) && !s.isInductive(right) || s.isOnlyExitTest(l, v) {
+	if !s.isInductive(left) && !s.isInductive(right) || s.state[l].undecided == maxUndecided || s.isOnlyExitTest(l, v) {
 		return 0
 	}
 	verdict := s.a.Prove(s.f.Pred(v), s.of(left), s.of(right), v)
 	if verdict == scev.Unknown {
+		s.state[l].undecided++
 		return 0
 	}
 	return s.f.ConstBool(verdict == scev.True)
@@ -95,19 +96,19 @@ func (s *simplifier) foldDecidedOperand(v ir.Value) ir.Value {
 	return 0
 }
 
-// foldIdentity finds arithmetic on variables that comes to a constant, such as the distance between
+// foldIdentity finds arithmetic on variables that comes to an invariant, such as the distance between
 // two counters, or to its own operand, such as a mask that clears nothing.
-func (s *simplifier) foldIdentity(v ir.Value) ir.Value {
+func (s *simplifier) foldIdentity(l flow.Loop, v ir.Value) ir.Value {
 	f := s.f
 	if !f.Op(v).IsIntBinary() || !f.Type(v).IsInt() || !s.isInductive(f.Arg(v, 0)) {
 		return 0
 	}
 	e := s.of(v)
-	if n, ok := s.x.Constant(e); ok {
-		return f.ConstInt(f.Type(v), n)
-	}
-	if e == s.of(f.Arg(v, 0)) {
+	switch operand := s.of(f.Arg(v, 0)); {
+	case e == operand:
 		return f.Arg(v, 0)
+	case s.x.Innermost(operand) == l && s.x.DefinedBefore(e, l) && s.isAffordable(e, s.entry(l), maxCheapCost):
+		return s.compute(e, s.entry(l), f.Type(v), f.Hint(v, "invariant"))
 	}
 	return 0
 }

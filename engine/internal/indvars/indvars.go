@@ -29,6 +29,7 @@ const (
 	maxCheapCost      = 4   // of what is added before or after a loop to simplify it
 	maxDeletionCost   = 32  // of one closed form, when the loop goes away in return
 	maxClosedFormSize = 256 // nodes in an exit value that is worth pricing
+	maxUndecided      = 24  // failed proofs of comparisons in one loop, after which no more are tried
 	maxRivalExits     = 4   // exits on each side that one exit's count is compared with
 )
 

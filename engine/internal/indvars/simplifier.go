@@ -41,6 +41,8 @@ type loopState struct {
 	simple bool // it has a preheader, one latch and dedicated exits
 	idle   bool // it has no effect and ends, and so do the loops in it
 	doomed bool // it is to be deleted, alone or with a loop around it
+
+	undecided int // comparisons that the prover has failed on
 	report
 }
 

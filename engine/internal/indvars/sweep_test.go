@@ -123,7 +123,8 @@ entry:
 loop:
   %i = phi i4 [ «%start|0», %entry ], [ %next, %loop ]
   %next = add i4 %i, 1
-  %x = «udiv i4 %i, %n|sdiv i4 %i, 3|urem i4 %next, %n|srem i4 %i, %n|srem i4 %next, %n|sub i4 %next, %i|and i4 %i, 7`+
+  %shifted = add i4 %next, %n
+  %x = «udiv i4 %i, %n|sdiv i4 %i, 3|urem i4 %next, %n|srem i4 %i, %n|srem i4 %next, %n|sub i4 %next, %i|sub nsw i4 %shifted, %i|and i4 %i, 7`+
 		`|call i4 @llvm.smin.i4(i4 %i, i4 %n)|call i4 @llvm.umax.i4(i4 %next, i4 %n)|call i4 @llvm.abs.i4(i4 %i, i1 true)`+
 		`|call i4 @llvm.uadd.sat.i4(i4 %i, i4 1)|call i4 @llvm.ssub.sat.i4(i4 %n, i4 %i)»
   call void @use4(i4 %x)
