@@ -175,9 +175,6 @@ func (f *Func) Entry() Block { return Block(f.layout.first) }
 // NextBlock returns the block after b in the text, or none.
 func (f *Func) NextBlock(b Block) Block { return Block(f.blockOrder[b].next) }
 
-// PrevBlock returns the block before b in the text, or none.
-func (f *Func) PrevBlock(b Block) Block { return Block(f.blockOrder[b].prev) }
-
 // Blocks yields the blocks in the order of the text. The loop may erase the current one.
 func (f *Func) Blocks() iter.Seq[Block] {
 	return func(yield func(Block) bool) {

@@ -62,9 +62,6 @@ func (l *Layout) PointerBits(t Type) int { return l.pointer(t).bits }
 // IndexBits returns the width in which offsets from the pointer type t are computed.
 func (l *Layout) IndexBits(t Type) int { return l.pointer(t).indexBits }
 
-// IndexType returns the integer type of IndexBits.
-func (l *Layout) IndexType(t Type) Type { return Int(l.IndexBits(t)) }
-
 // IsNonIntegral reports whether t is a pointer that must not be turned into an integer or made of one.
 func (l *Layout) IsNonIntegral(t Type) bool {
 	return len(l.nonIntegral) > 0 && slices.Contains(l.nonIntegral, l.types.AddrSpace(t))

@@ -171,12 +171,9 @@ func Instruction(f *ir.Func, v ir.Value) string {
 }
 
 // Operand returns v as it stands among operands, without its type: %i.next, @table or 42.
-func Operand(f *ir.Func, v ir.Value) string { return string(AppendOperand(nil, f, v)) }
-
-// AppendOperand appends what Operand returns.
-func AppendOperand(buf []byte, f *ir.Func, v ir.Value) []byte {
-	p := printer{buf: buf}
+func Operand(f *ir.Func, v ir.Value) string {
+	var p printer
 	p.enter(f)
 	p.value(v)
-	return p.buf
+	return string(p.buf)
 }
