@@ -227,9 +227,7 @@ func (r *runner) visit(fn *function, kind pass.Pass, work func(*function, *pass.
 
 func (r *runner) unit(fn *function, name string, remarks *[]Remark) *pass.Unit {
 	u := &pass.Unit{Ctx: r.module.ctx, F: fn.ir, Target: r.Target, TargetGuessed: r.guessed}
-	if fn.flowBuilt == fn.now() {
-		u.SetGraph(fn.flow)
-	}
+	u.SetGraph(fn.flow, fn.flowBuilt.at)
 	if !r.NoRemarks {
 		u.Remarks = func(remark pass.Remark) {
 			remark.Pass = name

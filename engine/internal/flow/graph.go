@@ -68,6 +68,17 @@ func Analyze(f *ir.Func) *Graph {
 	return g
 }
 
+// Renumbered returns what Analyze would for a function whose blocks and edges
+// are as they were when g was taken. It shares g's tables for those.
+func (g *Graph) Renumbered(f *ir.Func) *Graph {
+	fresh := &Graph{
+		order: g.order, blocks: g.blocks, loops: g.loops, cycles: g.cycles,
+		succs: g.succs, preds: g.preds, children: g.children, latches: g.latches,
+	}
+	fresh.numberValues(f)
+	return fresh
+}
+
 func (g *Graph) copySuccessors(f *ir.Func) {
 	g.succs = newLists[ir.Block](len(g.blocks), 2*len(g.blocks))
 	lastSource := make([]ir.Block, len(g.blocks))

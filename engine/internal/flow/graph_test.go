@@ -1,6 +1,7 @@
 package flow_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
@@ -169,6 +170,17 @@ declare i8 @g()`)
 			t.Errorf("%%%s in %%%s: want %v", c.value, c.block, c.want)
 		}
 	}
+}
+
+func TestRenumberedEqualsAFreshSnapshot(t *testing.T) {
+	eachTangle(t, func(f *ir.Func, g *flow.Graph, fail func(string, ...any)) {
+		for b := range f.Blocks() {
+			f.Builder(f.AtEnd(b)).Freeze(f.Params()[0], "added")
+		}
+		if !reflect.DeepEqual(g.Renumbered(f), flow.Analyze(f)) {
+			fail("they differ")
+		}
+	})
 }
 
 func TestSnapshotOutlivesEdits(t *testing.T) {

@@ -40,6 +40,7 @@ type liveWord struct {
 
 // A farUse needs its value at the start of a block, or for a phi at its end.
 type farUse struct {
+	value ir.Value
 	block ir.Block
 	atEnd bool
 }
@@ -47,8 +48,12 @@ type farUse struct {
 // AnalyzeLiveness computes liveness. g must be a current snapshot of f.
 func AnalyzeLiveness(f *ir.Func, g *Graph) *Liveness {
 	lv := &Liveness{g: g, words: make([]liveWord, 1), liveOut: make([]int32, len(g.blocks))}
-	lv.copyInstructions(f)
-	uses := farUses(f, g)
+	far := lv.copyInstructions(f)
+	uses := group(len(g.values), func(add func(int, farUse)) {
+		for _, use := range far {
+			add(int(use.value), use)
+		}
+	})
 	keep := func(v ir.Value) {
 		if len(uses.at(int(v))) > 0 {
 			lv.lasting = append(lv.lasting, v)
@@ -75,45 +80,37 @@ func AnalyzeLiveness(f *ir.Func, g *Graph) *Liveness {
 	return lv
 }
 
-func (lv *Liveness) copyInstructions(f *ir.Func) {
-	n := len(lv.g.values)
-	lv.instrs, lv.operands = newLists[ir.Value](len(lv.g.blocks), n), newLists[ir.Value](n, 2*n)
+// copyInstructions returns the uses that are not in their value's own block.
+func (lv *Liveness) copyInstructions(f *ir.Func) []farUse {
+	g, n := lv.g, len(lv.g.values)
+	lv.instrs, lv.operands = newLists[ir.Value](len(g.blocks), n), newLists[ir.Value](n, 3*n/2)
 	lv.scalar, lv.isPhi = make([]bool, n), make([]bool, n)
-	for v := range ir.Value(n) {
-		lv.scalar[v], lv.isPhi[v] = f.Type(v).IsInt() || f.Type(v).IsPointer(), f.Op(v) == ir.OpPhi
+	isScalar := func(v ir.Value) bool { t := f.Type(v); return t.IsInt() || t.IsPointer() }
+	for _, v := range f.Params() {
+		lv.scalar[v] = isScalar(v)
 	}
-	for _, b := range lv.g.order {
-		for v := range f.Instrs(b) {
+	far := make([]farUse, 0, n/2)
+	for _, b := range g.order {
+		for v := f.First(b); v != 0; v = f.Next(v) {
 			lv.instrs.items = append(lv.instrs.items, v)
-			for _, arg := range f.Args(v) {
-				if !lv.isPhi[v] && !f.IsConst(arg) {
+			lv.scalar[v], lv.isPhi[v] = isScalar(v), f.Op(v) == ir.OpPhi
+			for i, arg := range f.Args(v) {
+				switch info := g.value(arg); {
+				case info.position == 0: // a constant
+				case !lv.isPhi[v]:
 					lv.operands.items = append(lv.operands.items, arg)
+					if info.block != b {
+						far = append(far, farUse{arg, b, false})
+					}
+				case g.Reachable(f.Targets(v)[i]):
+					far = append(far, farUse{arg, f.Targets(v)[i], true})
 				}
 			}
 			lv.operands.seal(int(v))
 		}
 		lv.instrs.seal(int(b))
 	}
-}
-
-func farUses(f *ir.Func, g *Graph) lists[farUse] {
-	return group(len(g.values), func(add func(int, farUse)) {
-		for _, b := range g.order {
-			for v := range f.Instrs(b) {
-				for i, arg := range f.Args(v) {
-					switch {
-					case f.IsConst(arg):
-					case f.Op(v) != ir.OpPhi:
-						if f.BlockOf(arg) != b {
-							add(int(arg), farUse{b, false})
-						}
-					case g.Reachable(f.Targets(v)[i]):
-						add(int(arg), farUse{f.Targets(v)[i], true})
-					}
-				}
-			}
-		}
-	})
+	return far
 }
 
 // A propagation follows up to 64 values, one to a bit.
@@ -148,7 +145,7 @@ func (p *propagation) run(values []ir.Value, uses *lists[farUse]) {
 		b := p.work[len(p.work)-1]
 		p.work = p.work[:len(p.work)-1]
 		for _, pred := range p.g.Preds(b) {
-			p.need(farUse{pred, true}, p.blocks[b].in)
+			p.need(farUse{block: pred, atEnd: true}, p.blocks[b].in)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package loopform
 
 import (
 	"slices"
-	"strconv"
 
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -29,59 +28,11 @@ func FoldBranch(f *ir.Func, g *flow.Graph, b, keep ir.Block) {
 	f.Erase(old)
 }
 
-// RemoveEdge removes every edge from a block that ends in br or switch to one
-// of its successors, which must never be taken. It is otherwise as FoldBranch.
-func RemoveEdge(f *ir.Func, g *flow.Graph, from, to ir.Block) {
-	term := f.Last(from)
-	others := slices.DeleteFunc(slices.Clone(f.Targets(term)), func(b ir.Block) bool { return b == to })
-	switch {
-	case len(others) == 0:
-		for range f.Targets(term) {
-			forgetEdge(f, from, to)
-		}
-		endInUnreachable(f, from)
-	case len(slices.Compact(others)) == 1:
-		FoldBranch(f, g, from, others[0])
-	default:
-		removeCases(f, term, to)
-	}
-}
-
-// removeCases drops a successor from a switch. If it is the default, the first
-// remaining case takes that part.
-func removeCases(f *ir.Func, term ir.Value, to ir.Block) {
-	tested, oldWeights := f.Arg(term, 0), f.BranchWeights(term)
-	var args []ir.Value
-	var targets []ir.Block
-	weights := []ir.Metadata{`!"branch_weights"`}
-	for i, b := range f.Targets(term) {
-		if b == to {
-			forgetEdge(f, f.BlockOf(term), to)
-			continue
-		}
-		args, targets = append(args, f.Arg(term, i)), append(targets, b)
-		if oldWeights != nil {
-			weights = append(weights, ir.Metadata("i32 "+strconv.Itoa(int(int32(oldWeights[i])))))
-		}
-	}
-	args[0] = tested
-	f.SetOperands(term, args, targets)
-	if oldWeights != nil {
-		f.SetMetadata(term, "prof", ir.Tuple(weights...))
-	}
-}
-
 // forgetEdge drops one entry for from in each phi of to.
 func forgetEdge(f *ir.Func, from, to ir.Block) {
 	for phi := range f.Phis(to) {
 		f.RemoveIncoming(phi, slices.Index(f.Targets(phi), from))
 	}
-}
-
-func endInUnreachable(f *ir.Func, b ir.Block) {
-	old := f.Last(b)
-	f.Insert(f.After(old), ir.Instr{Op: ir.OpUnreachable, Type: ir.Void})
-	f.Erase(old)
 }
 
 // RemoveUnreachable erases the blocks that g, the current graph, cannot reach,
@@ -111,7 +62,7 @@ func RemoveUnreachable(f *ir.Func, g *flow.Graph) bool {
 			f.EraseBlock(b)
 			continue
 		}
-		endInUnreachable(f, b)
+		f.Insert(ir.Position{Block: b}, ir.Instr{Op: ir.OpUnreachable, Type: ir.Void})
 		for f.First(b) != f.Last(b) {
 			f.Erase(f.Prev(f.Last(b)))
 		}

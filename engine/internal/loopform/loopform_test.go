@@ -88,7 +88,7 @@ func TestSplittingEveryEdge(t *testing.T) {
 		loopform.LCSSA(f, g)
 		for _, from := range g.Order() {
 			for _, to := range g.Succs(from) {
-				if split := loopform.SplitEdge(f, g, from, to); (split == 0) != (f.BlockName(to) == "pad") {
+				if split := loopform.SplitPreds(f, g, to, []ir.Block{from}, "split"); (split == 0) != (f.BlockName(to) == "pad") {
 					t.Fatalf("wrong about splitting the edge to %s", f.BlockRef(to))
 				}
 			}
@@ -115,7 +115,7 @@ func TestVersionedLoopsComputeTheSame(t *testing.T) {
 	})
 }
 
-func TestRemovingEdgesKeepsFunctionsValid(t *testing.T) {
+func TestFoldingBranchesKeepsFunctionsValid(t *testing.T) {
 	for seed := range uint64(200) {
 		f := irtest.Func(t, gen.Tangle(seed))
 		g := flow.Analyze(f)
@@ -123,8 +123,8 @@ func TestRemovingEdgesKeepsFunctionsValid(t *testing.T) {
 		for i, from := range g.Order() {
 			if succs := g.Succs(from); i%3 == 2 && len(succs) > 0 && f.Op(f.Last(from)) != ir.OpInvoke {
 				to := succs[int(seed)%len(succs)]
-				if loopform.RemoveEdge(f, g, from, to); slices.Contains(f.Succs(from), to) {
-					t.Fatalf("seed %d: the edge is still there", seed)
+				if loopform.FoldBranch(f, g, from, to); !slices.Equal(f.Succs(from), []ir.Block{to}) {
+					t.Fatalf("seed %d: other edges are still there", seed)
 				}
 			}
 		}
@@ -205,13 +205,14 @@ func TestLoopMetadataMovesOnlyIfTheLatchesAgree(t *testing.T) {
 	}
 }
 
-func TestRemovingADefaultKeepsTheOtherWeights(t *testing.T) {
-	f := irtest.Func(t, strings.Replace(twoLatches, "SECOND", "!0", 1))
-	second := f.BlockNamed("second")
-	loopform.RemoveEdge(f, flow.Analyze(f), second, f.BlockNamed("exit"))
-	verified(t, f)
-	if got := f.BranchWeights(f.Last(second)); !slices.Equal(got, []uint32{20, 30}) {
-		t.Errorf("the weights became %v", got)
+func TestOnlyABackedgeKeepsLoopMetadata(t *testing.T) {
+	for keep, want := range map[string]ir.Metadata{"loop": "!0", "exit": ""} {
+		f := irtest.Func(t, strings.Replace(twoLatches, "SECOND", "!0", 1))
+		second := f.BlockNamed("second")
+		loopform.FoldBranch(f, flow.Analyze(f), second, f.BlockNamed(keep))
+		if got := f.Metadata(f.Last(second), "llvm.loop"); got != want || f.Metadata(f.Last(second), "prof") != "" {
+			t.Errorf("going to %%%s leaves %q", keep, f.AttachmentText(f.Last(second)))
+		}
 	}
 }
 

@@ -141,7 +141,7 @@ func funnelHeader(f *ir.Func, g *flow.Graph, header ir.Block, arrivals []arrival
 		first := fn.preds[0]
 		fine := isJump(f, first) || fn.backedge && countEdges(f, first, header) == 1
 		return len(fn.preds) == 1 && fine ||
-			slices.ContainsFunc(fn.preds, func(pred ir.Block) bool { return !CanSplit(f, pred, header) })
+			slices.ContainsFunc(fn.preds, func(pred ir.Block) bool { return !canSplit(f, pred, header) })
 	})
 	if len(funnels) > 0 {
 		insertFunnels(f, g, header, funnels)

@@ -7,9 +7,9 @@ import (
 	"scevscript/engine/internal/ir"
 )
 
-// CanSplit reports whether a block can be put on the edges from one block to
+// canSplit reports whether a block can be put on the edges from one block to
 // another. A computed jump cannot be redirected, nor can an unwind edge by itself.
-func CanSplit(f *ir.Func, from, to ir.Block) bool {
+func canSplit(f *ir.Func, from, to ir.Block) bool {
 	return canRedirect(f, from) && !f.Op(f.FirstNonPhi(to)).IsPad()
 }
 
@@ -18,17 +18,12 @@ func canRedirect(f *ir.Func, from ir.Block) bool {
 	return op != ir.OpIndirectBr && op != ir.OpCallBr
 }
 
-// SplitEdge puts one new block on all the edges from one block to another, and
-// returns it, or none unless CanSplit. It keeps LCSSA form and loop metadata,
-// for which g must know both blocks; it may be stale otherwise.
-func SplitEdge(f *ir.Func, g *flow.Graph, from, to ir.Block) ir.Block {
-	return SplitPreds(f, g, to, []ir.Block{from}, "split")
-}
-
-// SplitPreds is SplitEdge for several distinct predecessors, which then share
-// the new block. It is named after b and the suffix.
+// SplitPreds puts one new block, named after b and the suffix, on the edges to
+// b from distinct predecessors. It returns that block, or none if an edge cannot
+// be split. It keeps LCSSA form and loop metadata, for which g must know the
+// given blocks; it may be stale otherwise.
 func SplitPreds(f *ir.Func, g *flow.Graph, b ir.Block, preds []ir.Block, suffix string) ir.Block {
-	if slices.ContainsFunc(preds, func(pred ir.Block) bool { return !CanSplit(f, pred, b) }) {
+	if slices.ContainsFunc(preds, func(pred ir.Block) bool { return !canSplit(f, pred, b) }) {
 		return 0
 	}
 	funnels := []funnel{{preds: preds, suffix: suffix, backedge: g.Dominates(b, preds[0])}}

@@ -8,8 +8,9 @@ import (
 // SimplifyLoops brings every loop that allows it into the form that
 // loopform.IsSimple tests, and returns the current graph.
 func (u *Unit) SimplifyLoops() *flow.Graph {
-	u.SetGraph(loopform.Simplify(u.F, u.Graph()))
-	return u.graph
+	g := loopform.Simplify(u.F, u.Graph())
+	u.SetGraph(g, u.F.Checkpoint())
+	return g
 }
 
 // CanonicalizeLoops is SimplifyLoops followed by loopform.LCSSA.

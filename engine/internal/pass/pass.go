@@ -40,19 +40,22 @@ type Unit struct {
 	// Gate answers Allow. If it is nil, everything is allowed.
 	Gate func(Remark) bool
 
-	graph        *flow.Graph
-	graphVersion uint64
-	analysis     *scev.Analysis
+	graph    *flow.Graph
+	graphAt  ir.Checkpoint
+	analysis *scev.Analysis
 }
 
 // Graph returns the control flow of the function as it is now. It is computed
 // again after any edit, so a pass asks between its phases and not per loop.
 func (u *Unit) Graph() *flow.Graph {
-	if u.graph == nil || u.graphVersion != u.F.Version() {
-		u.SetGraph(flow.Analyze(u.F))
+	switch {
+	case u.graph == nil || !u.F.SameFlowSince(u.graphAt):
+		u.SetGraph(flow.Analyze(u.F), u.F.Checkpoint())
+	case u.graphAt != u.F.Checkpoint():
+		u.SetGraph(u.graph.Renumbered(u.F), u.F.Checkpoint())
 	}
 	return u.graph
 }
 
-// SetGraph supplies a snapshot taken since the last edit.
-func (u *Unit) SetGraph(g *flow.Graph) { u.graph, u.graphVersion = g, u.F.Version() }
+// SetGraph supplies a snapshot, and the state of the function in which it was taken.
+func (u *Unit) SetGraph(g *flow.Graph, at ir.Checkpoint) { u.graph, u.graphAt = g, at }
