@@ -103,10 +103,26 @@ func (l *loop) proposePointer(u *use) {
 		l.propose(r, FromUse, u.block)
 		return
 	}
-	if l.unfolded(u, shape{base: true}, r.start.constant) == 0 {
+	if l.unfolded(u, shape{base: true}, r.start.constant) == 0 && !l.collides(u, r.start.constant, r.step) {
 		r.start = r.start.variable() // the offset is free in the accesses, and an instruction before the loop
+	} else {
+		var foremost int64
+		for _, s := range u.sites {
+			if s.offset != foremost && s.offset > foremost == (r.step.constant > 0) {
+				foremost = s.offset
+			}
+		}
+		r.start = r.start.plus(foremost, r.bits)
 	}
 	l.propose(r, FromUse, l.latch)
+}
+
+// collides reports whether some access lies exactly one step past a pointer. The back end then takes its address for
+// the increment, makes that early, and copies the old value.
+func (l *loop) collides(u *use, offset int64, step form) bool {
+	return !l.t.TwoAddress && slices.ContainsFunc(u.sites, func(s site) bool {
+		return step == constant(offset+s.offset) && !l.t.PreIndexes(step.constant, s.access)
+	})
 }
 
 // proposeIndices proposes the integers that a group of accesses could add to a fixed base: in bytes, and in the

@@ -131,6 +131,9 @@ func (l *loop) offerAddress(u *use, f formula) {
 	try := func(f formula) (folded bool) {
 		a := address{base: l.registerFor(f.register, f.base), index: variable, scale: f.scale}
 		p, needs := l.priceAddress(u, u.sites, a, f.offset)
+		if c := &l.candidates[f.candidate]; f.onVariable && f.register.isZero() && !f.post && l.collides(u, f.offset, c.step) {
+			p.instructions += earlyIncrement
+		}
 		l.offer(f, p, needs)
 		return l.unfolded(u, a.shape(), f.offset) == 0
 	}
