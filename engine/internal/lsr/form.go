@@ -134,18 +134,6 @@ func (s *sums) ratio(a, b form, bits int) int64 {
 	return x / y
 }
 
-// divide returns f/k if k divides each of its numbers.
-func (s *sums) divide(f form, k int64) (form, bool) {
-	terms, start := s.terms(f), len(s.pool)
-	if f.constant%k != 0 || slices.ContainsFunc(terms, func(t term) bool { return t.factor%k != 0 }) {
-		return form{}, false
-	}
-	for _, t := range terms {
-		s.pool = append(s.pool, term{t.atom, t.factor / k})
-	}
-	return form{s.intern(start), f.constant / k}, f.valid()
-}
-
 func (s *sums) mentions(f form, a atomID) bool {
 	return slices.ContainsFunc(s.terms(f), func(t term) bool { return t.atom == a })
 }

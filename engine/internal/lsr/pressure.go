@@ -71,7 +71,7 @@ func (l *loop) expectedTrips() float64 {
 // priceRegisters works out how many registers the rest of the loop leaves to a solution. Beyond the first threshold
 // the allocator parks values that only pass through the loop. Beyond the second it spills inside the loop.
 func (l *loop) priceRegisters() {
-	untouched := l.problem.UntouchedRegisters()
+	untouched := int(l.problem.UntouchedRegisters())
 	available, inside, all := l.t.Registers, l.liveness.Peak(l.id), l.liveness.Peak(l.id)
 	if calls := l.nests[l.id].calls; calls || all+len(l.uses) > available {
 		through, used := l.scalars(l.liveness.Through(l.id)), l.scalars(l.liveness.UsedInvariants(l.id))
@@ -81,7 +81,7 @@ func (l *loop) priceRegisters() {
 		}
 	}
 	w, entries := &l.weights, 1/l.trips
-	free := func(live int) int32 { return max(0, int32(available-live)+untouched) }
+	free := func(live int) int32 { return int32(max(0, available-max(0, live-untouched))) }
 	l.problem.RegisterTiers = [...]solver.Tier{
 		{Each: toCost(w.Registers + w.Setup*savedRegister*entries)},
 		{Free: free(all), Each: toCost(w.Spills * parkedValue * entries)},

@@ -93,11 +93,14 @@ func (l *loop) register(value form, exists bool) solver.ResourceID {
 	return id
 }
 
-// registersOf is zero for a value that the loop holds anyway, and for a place in the frame that an address can name.
+// registersOf is zero for a value that the loop holds anyway, and for a global or a place in the frame that an
+// address can name.
 func (l *loop) registersOf(value form) int32 {
 	if terms := l.terms(value); len(terms) == 1 && terms[0].factor == 1 {
-		v := l.atoms[terms[0].atom].value
-		if l.f.Op(v) == ir.OpAlloca && l.t.MemoryOperands || v != 0 && value.constant == 0 && l.values[v].input == l.id {
+		switch v := l.atoms[terms[0].atom].value; {
+		case v != 0 && value.constant == 0 && l.values[v].input == l.id,
+			l.f.Op(v) == ir.OpAlloca && l.t.MemoryOperands,
+			l.f.Op(v) == ir.OpGlobal && l.t.Folds(target.Address{Global: true, Base: true, Offset: value.constant}, target.Access{}):
 			return 0
 		}
 	}
@@ -191,6 +194,9 @@ func (l *loop) temporary(block ir.Block, base, index solver.ResourceID, scale in
 	}
 	if base != 0 && !l.t.AddsScaled(scale) && !l.t.MultiplyAdd {
 		index, scale = l.temporary(block, 0, index, scale), 1
+	}
+	if scale == 1 {
+		base, index = max(base, index), min(base, index)
 	}
 	key := resourceKey{block: block, a: base, b: index, n: scale}
 	id, ok := l.shared[key]

@@ -3,6 +3,7 @@ package lsr
 import (
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/lsr/solver"
+	"scevscript/engine/internal/target"
 )
 
 // priceUntouched prices a use as it stands. Its instructions become resources, so the untouched loop is one solution
@@ -77,39 +78,55 @@ func (l *loop) priceUntouchedAddresses(u *use) (total price, all solver.Needs) {
 }
 
 // matchAddress finds base + scale*index + offset in an address, as the back end does before it selects instructions.
-func (l *loop) matchAddress(v, user ir.Value) (a address, offset int64) {
-	v, offset = l.beneathOffsets(v, user)
-	var buffer [2]ir.GEPTerm
-	if d := l.derivedOf(v); l.f.Op(v) != ir.OpGEP || d.phi != 0 {
-		return address{base: l.keep(v, user)}, offset
+func (l *loop) matchAddress(v, user ir.Value) (address, int64) {
+	v, offset := l.beneathOffsets(v, user)
+	if l.f.Op(v) == ir.OpGEP && l.derivedOf(v).phi == 0 {
+		if a, more, ok := l.matchIndexed(v, user); ok {
+			return a, offset + more
+		}
 	}
+	return address{base: l.keep(v, user)}, offset
+}
+
+// matchIndexed takes apart a getelementptr that has one variable index.
+func (l *loop) matchIndexed(v, user ir.Value) (a address, offset int64, ok bool) {
+	var buffer [2]ir.GEPTerm
 	bytes, terms := l.f.DecomposeGEP(v, buffer[:0])
 	if len(terms) != 1 {
-		return address{base: l.keep(v, user)}, offset
+		return a, 0, false
 	}
 	base, baseOffset := l.beneathOffsets(l.f.Arg(v, 0), user)
 	index, indexOffset := l.beneathOffsets(terms[0].Index, user)
-	n, _ := bytes.Int64()
-	a.scale = int64(terms[0].Scale)
-	offset += n + baseOffset + a.scale*indexOffset
-	if l.moving(index) != nil {
-		switch op := l.f.Op(index); {
-		case op == ir.OpShl || op == ir.OpMul:
-			if k, ok := l.f.Int64(l.f.Arg(index, 1)); ok && l.moving(l.f.Arg(index, 0)) != nil {
-				if op == ir.OpShl {
-					k = 1 << (k & 63)
-				}
-				index, a.scale = l.f.Arg(index, 0), a.scale*k
-			}
-		case (op == ir.OpSExt || op == ir.OpZExt) && l.t.ExtendsIndex:
-			index = l.f.Arg(index, 0)
-		}
-	}
-	a.base, a.index = l.keep(base, user), l.keep(index, user)
+	offset, _ = bytes.Int64()
+	offset += baseOffset + int64(terms[0].Scale)*indexOffset
+	index, factor := l.beneathScale(index)
+	a = address{base: l.keep(base, user), index: l.keep(index, user), scale: int64(terms[0].Scale) * factor}
 	if r := l.recurrenceOf(base); r.step.isZero() {
 		a.base, offset = l.register(r.start.variable(), true), offset+r.start.constant
 	}
-	return a, offset
+	if l.moving(index) == nil && !l.folds(shape{true, a.scale}, 0, target.Access{Size: int64(terms[0].Scale)}) {
+		product := l.scale(a.scale, l.recurrenceOf(index).start, l.bitsOf(v)) // it is hoisted
+		a.index, a.scale = l.register(product, true), 1
+	}
+	return a, offset, true
+}
+
+// beneathScale looks through what an address can do to its index.
+func (l *loop) beneathScale(index ir.Value) (_ ir.Value, factor int64) {
+	f := l.f
+	if l.derivedOf(index) == nil {
+		return index, 1
+	}
+	k, byConstant := f.Int64(f.Arg(index, len(f.Args(index))-1))
+	switch op := f.Op(index); {
+	case op == ir.OpShl && byConstant:
+		return f.Arg(index, 0), 1 << (k & 63)
+	case op == ir.OpMul && byConstant:
+		return f.Arg(index, 0), k
+	case (op == ir.OpSExt || op == ir.OpZExt) && l.t.ExtendsIndex:
+		return f.Arg(index, 0), 1
+	}
+	return index, 1
 }
 
 // beneathOffsets looks through constants added in the loop. It stops at an increment that has been made by then.
@@ -168,7 +185,12 @@ func (l *loop) overlapsIncrement(phi *derived, user ir.Value) bool {
 }
 
 func (l *loop) keepInstruction(v ir.Value) solver.ResourceID {
-	f, costs := l.f, &l.t.Costs
+	f, frequency := l.f, l.frequency(l.f.BlockOf(v))
+	if f.Op(v) == ir.OpGEP {
+		if a, offset, ok := l.matchIndexed(v, v); ok && offset == 0 && a.index != 0 {
+			return l.temporary(f.BlockOf(v), a.base, a.index, a.scale) // which an access may need too
+		}
+	}
 	var needs solver.Needs
 	n := 0
 	for _, operand := range f.Args(v) {
@@ -180,6 +202,11 @@ func (l *loop) keepInstruction(v ir.Value) solver.ResourceID {
 			n++
 		}
 	}
+	return l.addResource(l.priceInstruction(v).times(frequency), 0, needs)
+}
+
+func (l *loop) priceInstruction(v ir.Value) price {
+	f, costs := l.f, &l.t.Costs
 	k, byConstant := f.Int64(f.Arg(v, len(f.Args(v))-1))
 	p := price{instructions: float64(costs.Add)}
 	switch op := f.Op(v); {
@@ -201,7 +228,7 @@ func (l *loop) keepInstruction(v ir.Value) solver.ResourceID {
 	case op != ir.OpAdd && op != ir.OpOr && l.t.TwoAddress:
 		p.instructions++
 	}
-	return l.addResource(p.times(l.frequency(f.BlockOf(v))), 0, needs)
+	return p
 }
 
 // priceOffsets prices a getelementptr that is computed into a register.
