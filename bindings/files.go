@@ -141,15 +141,24 @@ func readAll(r io.Reader, size, limit int64) ([]byte, error) {
 	return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
 }
 
-// writeText replaces a file atomically, or writes to standard output for "-".
-func (h *Host) writeText(path, text string) error {
-	if path == "-" {
-		h.write(text)
-		return nil
-	}
+// writeFile replaces a file atomically, or writes to standard output for "-".
+func (h *Host) writeFile(path string, produce atomicfile.Producer) error {
 	h.produced = true
+	if path == "-" {
+		h.clearProgress()
+		err := produce(h.stdout)
+		h.flush()
+		return err
+	}
 	h.flush() // path may be another name for standard output
 	return h.access(path, true, func(disk fileSystem, name string) error {
-		return atomicfile.Write(h.context(), disk, name, text)
+		return atomicfile.Write(h.context(), disk, name, produce)
+	})
+}
+
+func (h *Host) writeText(path, text string) error {
+	return h.writeFile(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
 	})
 }

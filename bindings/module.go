@@ -1,6 +1,8 @@
 package bindings
 
 import (
+	"io"
+
 	"scevscript/engine"
 )
 
@@ -28,9 +30,8 @@ func writeModule(c *call, m *engine.Module) (any, error) {
 	if err := c.unpack(&path, &reprint); err != nil {
 		return nil, err
 	}
-	text, err := m.Text(reprint)
-	if err != nil {
+	if err := m.Verify(); err != nil { // first, so that a fault is not blamed on the output
 		return nil, err
 	}
-	return nil, c.writeText(path, text)
+	return nil, c.writeFile(path, func(w io.Writer) error { return m.Write(w, reprint) })
 }

@@ -9,6 +9,7 @@ package atomicfile
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -51,12 +52,15 @@ func (Disk) MkdirAll(name string, perm fs.FileMode) error { return os.MkdirAll(n
 // maxLinks bounds a chain of symbolic links; Stat has already refused a cycle.
 const maxLinks = 40
 
-// Write makes data the content of the named file, keeping its permissions if it exists. If Write
-// fails or ctx is cancelled, the file is as it was.
-func Write(ctx context.Context, disk FS, name, data string) error {
+// A Producer writes the content of a file.
+type Producer func(io.Writer) error
+
+// Write makes what produce writes the content of the named file, keeping its permissions if it
+// exists. If Write fails or ctx is cancelled, the file is as it was.
+func Write(ctx context.Context, disk FS, name string, produce Producer) error {
 	old, err := disk.Stat(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return replace(ctx, disk, followLinks(disk, name), data, nil)
+		return replace(ctx, disk, followLinks(disk, name), produce, nil)
 	} else if err != nil {
 		return err
 	}
@@ -66,12 +70,12 @@ func Write(ctx context.Context, disk FS, name, data string) error {
 		return err
 	}
 	if !old.Mode().IsRegular() {
-		return fill(file, data, nil)
+		return fill(ctx, file, produce, nil)
 	}
 	if err := file.Close(); err != nil {
 		return err
 	}
-	return replace(ctx, disk, followLinks(disk, name), data, old)
+	return replace(ctx, disk, followLinks(disk, name), produce, old)
 }
 
 func followLinks(disk FS, name string) string {
@@ -89,17 +93,14 @@ func followLinks(disk FS, name string) string {
 	return name
 }
 
-func replace(ctx context.Context, disk FS, name, data string, old fs.FileInfo) error {
+func replace(ctx context.Context, disk FS, name string, produce Producer, old fs.FileInfo) error {
 	dir, _ := filepath.Split(name)
 	temporary := dir + ".scevscript-" + strconv.FormatUint(rand.Uint64(), 36)
 	file, err := disk.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	if err = fill(file, data, old); err == nil {
-		err = ctx.Err()
-	}
-	if err == nil {
+	if err = fill(ctx, file, produce, old); err == nil {
 		err = disk.Rename(temporary, name)
 	}
 	if err != nil {
@@ -109,12 +110,25 @@ func replace(ctx context.Context, disk FS, name, data string, old fs.FileInfo) e
 }
 
 // fill writes and closes file, which takes the permissions of old unless that is nil.
-func fill(file *os.File, data string, old fs.FileInfo) (err error) {
+func fill(ctx context.Context, file *os.File, produce Producer, old fs.FileInfo) (err error) {
 	if old != nil {
 		err = file.Chmod(old.Mode().Perm())
 	}
 	if err == nil {
-		_, err = file.WriteString(data)
+		err = produce(cancellable{ctx, file})
 	}
 	return errors.Join(err, file.Close())
+}
+
+// cancellable is a writer that fails once its context is cancelled.
+type cancellable struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c cancellable) Write(data []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.w.Write(data)
 }

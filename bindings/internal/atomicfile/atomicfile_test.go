@@ -3,6 +3,7 @@ package atomicfile
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +15,11 @@ type fullDisk struct{ Disk }
 
 func (fullDisk) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
 	return os.OpenFile(name, flag&^os.O_WRONLY, perm)
+}
+
+func writeNew(w io.Writer) error {
+	_, err := io.WriteString(w, "new")
+	return err
 }
 
 func existingFile(t *testing.T) string {
@@ -29,11 +35,11 @@ func TestFailureLeavesNoTrace(t *testing.T) {
 	cancel()
 	path := existingFile(t)
 	for name, err := range map[string]error{
-		"cancelled":         Write(cancelled, Disk{}, path, "new"),
-		"full disk":         Write(t.Context(), fullDisk{}, path, "new"),
-		"full disk, new":    Write(t.Context(), fullDisk{}, path+".2", "new"),
-		"missing directory": Write(t.Context(), Disk{}, filepath.Join(path+".d", "x"), "new"),
-		"directory":         Write(t.Context(), Disk{}, filepath.Dir(path), "new"),
+		"cancelled":         Write(cancelled, Disk{}, path, writeNew),
+		"full disk":         Write(t.Context(), fullDisk{}, path, writeNew),
+		"full disk, new":    Write(t.Context(), fullDisk{}, path+".2", writeNew),
+		"missing directory": Write(t.Context(), Disk{}, filepath.Join(path+".d", "x"), writeNew),
+		"directory":         Write(t.Context(), Disk{}, filepath.Dir(path), writeNew),
 	} {
 		if err == nil {
 			t.Errorf("%s: no error", name)
@@ -48,7 +54,7 @@ func TestFailureLeavesNoTrace(t *testing.T) {
 func TestKeepsLinksAndPermissions(t *testing.T) {
 	path := existingFile(t)
 	before, _ := os.Stat(path)
-	if err := errors.Join(os.Symlink("out", path+".link"), Write(t.Context(), Disk{}, path+".link", "new")); err != nil {
+	if err := errors.Join(os.Symlink("out", path+".link"), Write(t.Context(), Disk{}, path+".link", writeNew)); err != nil {
 		t.Fatal(err)
 	}
 	after, _ := os.Stat(path)
