@@ -187,7 +187,14 @@ func (f *Func) RemoveIncoming(phi Value, i int) {
 func (f *Func) SetFlags(v Value, flags Flags) {
 	val := &f.values[v]
 	if flags = f.Module.expressible(val.op, flags, val.flags); flags != val.flags {
-		f.do(editFlags, uint32(v), uint32(flags), 0)
+		f.do(editFlags, uint32(v), uint32(flags), uint32(val.pred))
+	}
+}
+
+// SetPred replaces the predicate of a comparison. It keeps samesign, which speaks of the operands.
+func (f *Func) SetPred(v Value, p Predicate) {
+	if p != f.Pred(v) {
+		f.do(editFlags, uint32(v), uint32(f.Flags(v)), uint32(p))
 	}
 }
 

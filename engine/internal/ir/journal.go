@@ -20,7 +20,7 @@ const (
 	editTarget                     // a: index; b: block
 	editArgs                       // a, b: span
 	editTargets                    // a, b: span
-	editFlags                      // a: flags
+	editFlags                      // a: flags; b: predicate
 	editRoomy                      // a: class
 	editMeta                       // a, b: text
 	editRecords                    // a: the last record before the instruction
@@ -61,7 +61,8 @@ func (f *Func) exchange(e *edit) {
 	case editTargets:
 		exchangeSpan(e, &f.values[v].targets, f.hookTargets)
 	case editFlags:
-		f.values[v].flags, e.a = Flags(e.a), uint32(f.values[v].flags)
+		val := &f.values[v]
+		val.flags, val.pred, e.a, e.b = Flags(e.a), Predicate(e.b), uint32(val.flags), uint32(val.pred)
 	case editRoomy:
 		f.values[v].class, e.a = class(e.a), uint32(f.values[v].class)
 	case editMeta:

@@ -72,6 +72,8 @@ func addOneOfEach(f *ir.Func) {
 			f.AddIncoming(f.Phi(f.BlockOf(v), t, ""), f.Zero(t), f.Entry())
 		}
 		switch f.SetFlags(v, f.Flags(v)&^ir.PoisonFlags); f.Op(v) {
+		case ir.OpICmp, ir.OpFCmp:
+			f.SetPred(v, f.Pred(v).Inverse())
 		case ir.OpPhi:
 			f.RemoveIncoming(v, 0)
 		case ir.OpSwitch:
