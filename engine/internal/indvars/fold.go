@@ -1,9 +1,9 @@
 package indvars
 
 import (
+	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
-	"scevscript/engine/internal/scev"
 )
 
 // fold replaces v, an instruction of l, if the analysis decides it. Every proof is for v's own
@@ -38,27 +38,46 @@ func (s *simplifier) fold(l flow.Loop, v ir.Value) bool {
 	return true
 }
 
+// foldComparison asks of an exit test only whether it always stays: one that always leaves has a
+// count of 0. The test that alone gives the loop its bound cannot always stay, and is not asked.
 func (s *simplifier) foldComparison(l flow.Loop, v ir.Value) ir.Value {
-	left, right := s.f.Arg(v, 0), s.f.Arg(v, 1)
-	if !s.isInductive(left) && !s.isInductive(right) || s.state[l].undecided == maxUndecided || s.isOnlyExitTest(l, v) {
+	f, state := s.f, &s.state[l]
+	left, right := f.Arg(v, 0), f.Arg(v, 1)
+	if !s.isInductive(left) && !s.isInductive(right) || state.undecided == maxUndecided {
 		return 0
 	}
-	verdict := s.a.Prove(s.f.Pred(v), s.of(left), s.of(right), v)
-	if verdict == scev.Unknown {
-		s.state[l].undecided++
-		return 0
+	outcomes := []bool{true, false}
+	if e, ok := s.exitAt(l, f.BlockOf(v)); ok && f.Arg(e.branch, 0) == v && e.everyIteration {
+		if f.BlockOf(v) == state.soleBound {
+			return 0
+		}
+		outcomes = []bool{e.stays}
 	}
-	return s.f.ConstBool(verdict == scev.True)
+	for _, outcome := range outcomes {
+		pred := f.Pred(v)
+		if !outcome {
+			pred = pred.Inverse()
+		}
+		if s.a.Shows(pred, s.of(left), s.of(right), v) {
+			return f.ConstBool(outcome)
+		}
+	}
+	state.undecided++
+	return 0
 }
 
-// isOnlyExitTest spares the prover a question that the loop's count answers better.
-func (s *simplifier) isOnlyExitTest(l flow.Loop, v ir.Value) bool {
-	exits := s.g.Exits(l)
-	if len(exits) != 1 || s.a.StrictCount(l).Exact == 0 {
-		return false
+// soleBound returns the block of the only exit of l that has a maximum, or none.
+func (s *simplifier) soleBound(l flow.Loop) (from ir.Block) {
+	for _, counted := range s.a.StrictCount(l).Exits {
+		if counted.Max == expr.None {
+			continue
+		}
+		if from != 0 {
+			return 0
+		}
+		from = counted.From
 	}
-	cond, _, _ := s.f.CondBr(s.f.Terminator(exits[0].From))
-	return cond == v
+	return from
 }
 
 // foldDecidedOperand carries a decided comparison through the choices and logic that use it.
@@ -120,7 +139,7 @@ func (s *simplifier) foldDivision(v ir.Value) ir.Value {
 	f, op := s.f, s.f.Op(v)
 	dividend, divisor := f.Arg(v, 0), f.Arg(v, 1)
 	signed, remainder := op == ir.OpSDiv || op == ir.OpSRem, op == ir.OpURem || op == ir.OpSRem
-	if !s.isInductive(dividend) || signed && !(s.nonNegative(dividend, v) && s.nonNegative(divisor, v)) {
+	if !s.isInductive(dividend) || signed && (!s.nonNegative(dividend, v) || !s.nonNegative(divisor, v)) {
 		return 0
 	}
 	b, zero := f.Builder(f.Before(v)), f.Zero(f.Type(v))

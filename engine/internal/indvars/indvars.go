@@ -99,6 +99,7 @@ func run(u *pass.Unit, options Options) error {
 // simplifyInstructions visits the instructions of l's own blocks, operands before their users.
 func (s *simplifier) simplifyInstructions(l flow.Loop) {
 	f := s.f
+	s.state[l].soleBound = s.soleBound(l)
 	for b := range s.g.OwnBlocks(l) {
 		for v := range f.Instrs(b) {
 			if s.isNew(v) || f.NumUses(v) == 0 || s.does(Fold) && s.fold(l, v) {

@@ -42,6 +42,7 @@ type loopState struct {
 	idle   bool // it has no effect and ends, and so do the loops in it
 	doomed bool // it is to be deleted, alone or with a loop around it
 
+	soleBound ir.Block
 	undecided int // comparisons that the prover has failed on
 	report
 }
