@@ -194,7 +194,8 @@ func (p *promotion) placeJoins() {
 		if !slices.ContainsFunc(v.stores, func(b ir.Block) bool { return len(frontiers[b]) > 0 }) {
 			continue
 		}
-		work = append(p.markLive(v, marks, work)[:0], v.stores...)
+		p.markLive(v, marks)
+		work = append(work[:0], v.stores...)
 		for next := 0; next < len(work); next++ {
 			for _, b := range frontiers[work[next]] {
 				if marks[b].live == v && marks[b].joined != v {
@@ -207,12 +208,12 @@ func (p *promotion) placeJoins() {
 	}
 }
 
-// markLive marks the blocks at whose start v is live, and returns them in the space of buf.
-func (p *promotion) markLive(v *variable, marks []blockMarks, buf []ir.Block) []ir.Block {
+// markLive marks the blocks at whose start v is live.
+func (p *promotion) markLive(v *variable, marks []blockMarks) {
 	for _, b := range v.stores {
 		marks[b].stored = v
 	}
-	live := append(buf[:0], slices.Compact(v.exposed)...)
+	live := slices.Compact(v.exposed)
 	for _, b := range live {
 		marks[b].live = v
 	}
@@ -223,7 +224,6 @@ func (p *promotion) markLive(v *variable, marks []blockMarks, buf []ir.Block) []
 			}
 		}
 	}
-	return live
 }
 
 // dominanceFrontiers follows Cooper, Harvey and Kennedy (2001).

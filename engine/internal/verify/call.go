@@ -18,10 +18,9 @@ func (c *checker) call(v ir.Value) bool {
 			return false
 		}
 	}
-	if callee := f.Callee(v); f.Op(callee) != ir.OpInlineAsm && !(c.needs(v, callee, pointer) && c.pointsTo(v, callee, site.Type)) {
-		return false
-	}
-	return c.yields(v, result) && (f.Intrinsic(v) == ir.NotIntrinsic || c.intrinsic(v))
+	callee := f.Callee(v)
+	callable := f.Op(callee) == ir.OpInlineAsm || c.needs(v, callee, pointer) && c.pointsTo(v, callee, site.Type)
+	return callable && c.yields(v, result) && (f.Intrinsic(v) == ir.NotIntrinsic || c.intrinsic(v))
 }
 
 // intrinsicShape spells the result and the parameters of the intrinsics whose
