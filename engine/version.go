@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 
 	"scevscript/engine/internal/flow"
@@ -34,7 +35,9 @@ func (l Loop) Version(conditions []Expr, options ExpandOptions) (versions Versio
 		if r.Expr, err = s.conjunction(ids); err != nil {
 			return err
 		}
-		plan, copied := fn.newExpander(s).Version(id, r)
+		x := fn.newExpander(s)
+		x.Target = cmp.Or(options.Target, x.Target)
+		plan, copied := x.Version(id, r)
 		switch {
 		case plan.Err != nil:
 			return plan.Err

@@ -248,6 +248,25 @@ func TestRandomPoliciesKeepPrograms(t *testing.T) {
 
 func TestEditsBetweenExpansionsKeepPrograms(t *testing.T) { forPrograms(t, *seeds/2, replaceAsItGoes) }
 
+func TestVersioningKeepsPrograms(t *testing.T) {
+	versioned := 0
+	forPrograms(t, *seeds, func(c *fixture, random *rand.Rand) {
+		for l := flow.Loop(1); int(l) <= c.a.G.NumLoops(); l++ {
+			conditions := c.a.Count(l).Conditions
+			if len(conditions) > 0 && c.a.G.Preheader(l) != 0 && loopform.Obstacle(c.f, c.a.G, l) == 0 {
+				if p, _ := c.Version(l, randomRequest(random, c.a.G, expand.All(c.x, conditions), 0)); p.Why != "" {
+					c.t.Errorf("the check was refused: %s", p.Why)
+				}
+				versioned++
+				return
+			}
+		}
+	})
+	if versioned == 0 {
+		t.Error("no loop had a conditional count")
+	}
+}
+
 func TestPassKeepsProgramsAndTheirForm(t *testing.T) {
 	forPrograms(t, *seeds/2, func(c *fixture, random *rand.Rand) {
 		options := expand.PassOptions{Mode: expand.Mode(random.IntN(3)), Policy: randomPolicy(random), Fresh: random.IntN(3) == 0}

@@ -39,7 +39,7 @@ func (p *planner) sum(e expr.Expr, at Position) Operand {
 	if o := p.fromKnown(e, at); o != 0 {
 		return o
 	}
-	if quotient, k, rest := p.splitRemainder(e); quotient != expr.None {
+	if quotient, k, rest := p.splitRemainder(e); quotient != expr.None && p.known(quotient, at) == 0 {
 		negative, magnitude := signAndMagnitude(k, x.Bits(e))
 		return p.plus(rest, addend{p.scale(p.remainder(quotient, at), magnitude, at), negative}, at)
 	}
