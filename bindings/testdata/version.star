@@ -35,6 +35,29 @@ def test_the_guarded_copy_has_the_exact_count():
         assert.eq(result.difference, None)
         assert.true(result.same > 4)
 
+VARIABLE_STRIDE = """
+define i4 @f(i4 %n, i4 %stride) {
+entry:
+  br label %loop
+loop:
+  %i = phi i4 [ 0, %entry ], [ %i.next, %loop ]
+  %i.next = add nsw i4 %i, %stride
+  %more = icmp TEST i4 %i.next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i4 %i
+}
+"""
+
+# One condition is an "or", and the other divides.
+def test_variable_strides():
+    for predicate in ("slt", "ne"):
+        original = ir.parse(VARIABLE_STRIDE.replace("TEST", predicate)).function("f")
+        f = original.module.clone().function("f")
+        assert.true(f.loop("loop").version().guarded.backedges != None)
+        assert.eq([c.statement for c in f.check().claims if c.verdict == "refuted"], [])
+        assert.eq(original.compare(f).difference, None)
+
 def test_a_condition_of_ones_own():
     f = strided("add i8 %a, 0")
     versions = f.loop("loop").version([scev.icmp("ule", f.value("a").scev, 12)])
@@ -56,6 +79,7 @@ def test_a_check_is_never_poison():
     assert.eq(str(expander.check([], before = f.value("skip")).commit()), "true")
 
 test_the_guarded_copy_has_the_exact_count()
+test_variable_strides()
 test_a_condition_of_ones_own()
 test_a_failed_versioning_changes_nothing()
 test_a_check_is_never_poison()

@@ -9,38 +9,53 @@ import (
 // divide lowers a udiv or a urem.
 //
 // Where the divisor is 0 or poison the expression has no value, or lies in an arm or a step that is ignored. Any result
-// will do then, but dividing would be undefined behaviour. So unless the divisor is safe at the use it is frozen and
-// raised to 1. Either way the division stays behind a test that shows its divisor to be non-zero.
+// will do then, but dividing would be undefined behaviour. So unless the divisor is safe at the use it is made so.
 func (p *planner) divide(op ir.Op, a, b expr.Expr, at Position) Operand {
-	bits := p.x.Bits(a)
-	dividend, divisor := p.value(a, at), p.value(b, at)
-	if c, ok := p.x.Unsigned(b); ok && !c.IsZero() {
+	x, bits := p.x, p.x.Bits(a)
+	dividend := p.value(a, at)
+	if c, ok := x.Unsigned(b); ok && !c.IsZero() {
 		if shift, isPower := c.Log2(); isPower && op == ir.OpUDiv {
 			return p.binary(ir.OpLShr, dividend, p.constant(apint.New(int64(shift)), bits), at)
 		}
-		return p.binary(op, dividend, divisor, at)
+		return p.binary(op, dividend, p.value(b, at), at)
 	}
+	s := Step{instruction: instruction{Op: op, Type: ir.Int(bits)}, Args: [3]Operand{dividend}}
+	if x.Kind(b) == expr.UMax && x.Is(x.Arg(b, 0), 1) && p.known(b, at) == 0 { // counts come raised to 1 already
+		return p.divideClamped(&s, x.Rebuild(b, x.Args(b)[1:]), at)
+	}
+	divisor := p.value(b, at)
+	safe := func(at Position) bool {
+		return p.dividedBy(divisor, at) || p.exactAndDefined(divisor, b, at) && p.nonZero(b, at)
+	}
+	if p.Why != "" || !safe(at) {
+		return p.divideClamped(&s, b, at)
+	}
+	s.Args[1], s.CanTrap = divisor, true
+	return p.emitGuarded(&s, at, safe)
+}
+
+// divideClamped divides by umax(b, 1), freezing b if it may be poison at the use. The division stays behind whatever
+// showed that it is not, and also behind a test that shows b to be non-zero.
+func (p *planner) divideClamped(s *Step, b expr.Expr, at Position) Operand {
+	plain := p.value(b, at)
 	if p.Why != "" {
 		return 0
 	}
-	nonZero := func(at Position) bool {
-		return p.a.Shows(ir.NE, b, p.x.Int(0, bits), p.analysed(at))
+	divisor, defined, tested := plain, p.exactAndDefined(plain, b, at), p.nonZero(b, at)
+	if defined {
+		s.CanTrap = !p.exactAndDefined(plain, b, Position{})
+	} else {
+		divisor = p.freeze(plain, at)
 	}
-	safe := func(at Position) bool {
-		return p.dividedBy(divisor, at) || p.exactAndDefined(divisor, at) && nonZero(at)
-	}
-	s := Step{instruction: instruction{Op: op, Type: ir.Int(bits)}, Args: [3]Operand{dividend, divisor}}
-	if s.CanTrap = safe(at); s.CanTrap {
-		return p.emitGuarded(&s, at, safe)
-	}
-	if !p.exactAndDefined(divisor, Position{}) {
-		divisor = p.freeze(divisor, at)
-	}
-	s.Args[1] = p.extreme(ir.UMax, divisor, p.constant(apint.New(1), bits), s.Type, at)
-	if !nonZero(at) {
-		nonZero = nil
-	}
-	return p.emitGuarded(&s, at, nonZero)
+	s.Args[1] = p.extreme(ir.UMax, divisor, p.constant(apint.New(1), p.x.Bits(b)), s.Type, at)
+	canTrap := s.CanTrap
+	return p.emitGuarded(s, at, func(at Position) bool {
+		return (!canTrap || p.exactAndDefined(plain, b, at)) && (!tested || p.nonZero(b, at))
+	})
+}
+
+func (p *planner) nonZero(e expr.Expr, at Position) bool {
+	return p.a.Shows(ir.NE, e, p.x.Int(0, p.x.Bits(e)), p.analysed(at))
 }
 
 // dividedBy reports whether the program cannot pass a position without dividing by the operand.

@@ -35,10 +35,10 @@ func (p *planner) exact(v ir.Value, e expr.Expr, at Position) bool {
 	return true
 }
 
-// exactAndDefined reports whether an operand equals its expression at a position, or with none wherever it exists,
+// exactAndDefined reports whether an operand equals its expression e at a position, or with none wherever it exists,
 // because nothing in it is poison. What is proved of the expression then holds of the operand.
-func (p *planner) exactAndDefined(o Operand, at Position) bool {
-	w := walk{Expander: p.Expander, fuel: maxWalk, exact: true}
+func (p *planner) exactAndDefined(o Operand, e expr.Expr, at Position) bool {
+	w := walk{Expander: p.Expander, fuel: maxWalk, exact: true, frozenIn: e}
 	return w.cleanOperand(&p.Plan, o, at)
 }
 
@@ -63,6 +63,8 @@ type walk struct {
 	// exact asks also that the value still computes what was analysed.
 	exact bool
 	root  expr.Expr
+	// A new freeze hides poison that an expression has, unless it is a leaf of this one.
+	frozenIn expr.Expr
 
 	allowed valueList // leaves whose poison would make root poison too
 	assumed valueList // the phis whose entries are being walked
@@ -115,7 +117,7 @@ func (w *walk) clean(v ir.Value, at Position, mayStrip bool) bool {
 	case slices.Contains(w.allowed.all(), v) && (w.crossed == flow.NoLoop || !w.g.InLoop(w.crossed, f.BlockOf(v))):
 		return true
 	case op == ir.OpFreeze:
-		return !w.exact || w.g.Position(v) != 0 // a new one hides poison that the expression has
+		return !w.exact || w.g.Position(v) != 0 || w.x.Size(w.frozenIn) <= maxWalk && w.x.Contains(w.frozenIn, w.x.Unknown(v))
 	case slices.Contains(w.assumed.all(), v) || f.IsNoUndef(v):
 		return true
 	}

@@ -226,7 +226,9 @@ func TestAnUntestedDivisorIsMadeSafe(t *testing.T) {
 			"entry: %udiv = udiv i32 %a, %umax",
 	} {
 		c := newFixture(t, strings.Replace(guardedDivision, "ATTRIBUTE", attribute, 1), expand.Options{})
-		c.expect(expand.Request{Expr: c.x.UDiv(c.of("a"), c.of("b")), Before: c.value("w")}, lines(want))
+		for _, divisor := range []expr.Expr{c.of("b"), c.x.MinMax(expr.UMax, c.of("b"), c.x.Int(1, 32))} {
+			c.expect(expand.Request{Expr: c.x.UDiv(c.of("a"), divisor), Before: c.endOf("entry")}, lines(want))
+		}
 	}
 }
 

@@ -44,7 +44,7 @@ func (a *Analysis) isTrue(cond expr.Expr, at point) bool {
 				return kind == expr.UMax
 			}
 		}
-		return kind != expr.UMax
+		return kind != expr.UMax || a.stated(a.asComparison(cond, true), at) // a guard may test the "or" as a whole
 	}
 	return a.holds(a.asComparison(cond, true), at)
 }
