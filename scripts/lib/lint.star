@@ -63,9 +63,11 @@ def _wrap_message(test, way_out):
         start = 0  # only its remainder matters
     if start != None:
         last -= (last - sign * start) % abs(step)
-
-    # With a count, a long stride wraps only for a bound at the very top. And i >= 0 is dead-exit's business.
-    harmless = step > 1 and way_out.backedges != None or step < 0 and way_out.never
+    if step > 0:
+        harmless = step > 1 and way_out.backedges != None  # it would take a bound at the very top
+    else:
+        # i >= 0 is dead-exit's business, and a long stride down to a positive bound is how unrolled loops look.
+        harmless = way_out.never or step < -1 and start == None and test.low > 0
     if last + abs(step) <= edge or harmless:
         return None
     return "%s steps by %d and can wrap round past %d before the test against %s fails" % (_name(test.counter), step, sign * edge, _name(test.bound))
@@ -106,10 +108,17 @@ def dead_exit(l):
             found.append((branch.operands[0], "this exit is never taken: it waits for iteration %d, but another ends the loop in iteration %d" % (needs, min(others))))
     return found
 
+def _has_known_size(pointer):
+    """Whether the base of an address is an object of known size. It saves asking for most footprints."""
+    e = pointer.scev
+    while e.kind in ("add", "addrec"):
+        e = [part for part in e.operands if part.type.is_pointer][0]
+    return e.value != None and e.value.object_size != None
+
 def past_object(l):
     """An access is certain to leave its array, if it runs at all."""
     found = []
-    for access in l.accesses:
+    for access in [v for v in l.accesses if _has_known_size(v.address)]:
         for loop in nest_of(l):
             touched = access.footprint(loop)
             size = touched.base.object_size if touched.exact else None
@@ -136,6 +145,8 @@ def _pace(stride, shape):
 def column_walk(l):
     """The innermost loop walks down columns, and exchanging it with the loop around it would walk along rows."""
     if l.children or not l.parent or l.constant_max != None and l.constant_max <= SMALL_COLUMN:
+        return []
+    if not [v for v in l.accesses if v.stride == None or v.stride.signed == None or abs(v.stride.signed) >= CACHE_LINE]:
         return []
     helped, hurt = {}, set()
     for access in l.accesses:
