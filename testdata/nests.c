@@ -1,4 +1,4 @@
-// Nests with closed-form totals, and accesses that depend on each other.
+// Nests with closed-form totals, and dependences.
 
 void eliminate(int n, double a[n][n]) {
   for (int pivot = 0; pivot < n; pivot++)

@@ -282,7 +282,7 @@ attributes #2 = { nocallback nocreateundeforpoison nofree nosync nounwind specul
 !llvm.errno.tbaa = !{!8}
 
 !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, isOptimized: true, runtimeVersion: 0, emissionKind: FullDebug, splitDebugInlining: false, nameTableKind: None)
-!1 = !DIFile(filename: "nests.c", directory: ".", checksumkind: CSK_MD5, checksum: "74523ea1730d837b6a65ca6785b78723")
+!1 = !DIFile(filename: "nests.c", directory: ".", checksumkind: CSK_MD5, checksum: "02ac72e577f894b39889e63dfd2bdcbe")
 !2 = !{i32 7, !"Dwarf Version", i32 5}
 !3 = !{i32 2, !"Debug Info Version", i32 3}
 !4 = !{i32 1, !"wchar_size", i32 4}

@@ -79,11 +79,13 @@ def _when(test, edge, step):
 
 def counter_wraps(l):
     """A counter can pass the end of its type while the loop's test still holds."""
-    found = []
-    for way_out in l.exits:
+    exits, found = l.exits, []
+    counting = [e for e in exits if e.max_backedges != None or e.why == "may-wrap"]
+    if len(counting) > 1:  # each may end the loop before the other's counter wraps
+        return []
+    for way_out in counting or exits:
         test = _staying_test(l, way_out)
-        ends_otherwise = [e for e in l.exits if e.block != way_out.block and (e.max_backedges != None or e.why == "may-wrap")]
-        if test and not ends_otherwise and not _promises_not_to_wrap(test.counter):
+        if test and not _promises_not_to_wrap(test.counter):
             message = _wrap_message(test, way_out)
             if message:
                 found.append((test.at, message))
@@ -91,8 +93,10 @@ def counter_wraps(l):
 
 def dead_exit(l):
     """The loop has an exit that it never takes."""
-    found = []
-    for way_out in l.exits:
+    exits, found = l.exits, []
+    counts = [e.backedges.unsigned for e in exits if e.backedges != None]
+    first = min([n for n in counts if n != None] or [0])
+    for way_out in exits:
         branch = way_out.block.terminator
 
         # A compiler's own safety checks and constant conditions are dead on purpose.
@@ -101,11 +105,10 @@ def dead_exit(l):
         if way_out.block.loop != l:
             continue
         needs = way_out.backedges.unsigned if way_out.backedges != None else None
-        others = [e.backedges.unsigned for e in l.exits if e.backedges != None and e.backedges.unsigned != None]
         if way_out.never:
             found.append((branch.operands[0], "this exit is never taken: its test has the same outcome in every iteration"))
-        elif needs != None and min(others) < needs:
-            found.append((branch.operands[0], "this exit is never taken: it waits for iteration %d, but another ends the loop in iteration %d" % (needs, min(others))))
+        elif needs != None and first < needs:
+            found.append((branch.operands[0], "this exit is never taken: it waits for iteration %d, but another ends the loop in iteration %d" % (needs, first)))
     return found
 
 def _has_known_size(pointer):

@@ -13,7 +13,7 @@ def lines_of(b):
     return [v.text().split(", !")[0] for v in b.instructions]
 
 def _source_span(l):
-    """The lines from l's own to the last that its branches and accesses come from."""
+    """The lines from l's own to the last that its instructions come from."""
     start = l.source
     if not start:
         return None

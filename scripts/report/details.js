@@ -1,6 +1,6 @@
 // The cards that say what is known of one loop.
 
-const PLOT = { width: 270, height: 52, left: 40, top: 5 };
+const PLOT = { width: 240, height: 58, left: 40, top: 5 };
 const SERIES_COLOURS = 4;
 
 /**

@@ -2,7 +2,7 @@
 "use strict";
 
 /**
- * @typedef {object} Report
+ * @typedef {object} PageData
  * @property {string} title
  * @property {string} pipeline the passes that were run, or ""
  * @property {Record<string, string>} sources the text of each source file, by path
@@ -107,7 +107,7 @@ function show(id, children) {
   fill(byId(id), {}, children);
 }
 
-/** @type {Report} */
+/** @type {PageData} */
 const report = JSON.parse(byId("data").textContent ?? "");
 
 /** @type {Map<Loop, Place>} */

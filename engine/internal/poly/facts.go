@@ -217,8 +217,10 @@ func (f Facts) Wrap(p Poly, width int, signed bool) Poly {
 		p = rest.Add(Const(c.Signed(width)))
 	}
 	bare, narrowest := p.Unwrap(width, nil)
-	if shift, ok := window(f.Range(bare), width, signed); ok {
-		return bare.Sub(Const(shift))
+	for _, known := range []Facts{nil, f} { // the variables' own spans are often enough, and quicker
+		if shift, ok := window(known.Range(bare), width, signed); ok {
+			return bare.Sub(Const(shift))
+		}
 	}
 	if narrowest > 0 {
 		if shift, ok := window(f.Range(p), width, signed); ok {

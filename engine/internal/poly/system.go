@@ -12,10 +12,11 @@ import (
 // product of atoms as an unknown of its own, and forgets any inequality that is
 // too large for it. Both only admit more solutions, so what it rules out is impossible.
 type system struct {
-	columns [][]*Atom // the product that each unknown stands for; the first is the goal
-	rows    []row
-	given   int  // rows ever added from outside
-	broken  bool // a row can never hold
+	columns  [][]*Atom // the product that each unknown stands for; the first is the goal
+	rows     []row
+	involved []row // scratch for eliminate
+	given    int   // rows ever added from outside
+	broken   bool  // a row can never hold
 }
 
 // A row says that its constant, plus each unknown times its coefficient, is at least zero.
@@ -27,7 +28,7 @@ type row struct {
 
 // project bounds goal by eliminating every other unknown from f.
 func project(f Facts, goal Poly) Span {
-	s := system{columns: make([][]*Atom, 1, maxColumns), rows: make([]row, 0, 2*maxColumns)}
+	s := system{columns: make([][]*Atom, 1, maxColumns), rows: make([]row, 0, 2*len(f)+4)}
 	s.require(goal.Neg(), 1)
 	s.require(goal, -1)
 	for _, c := range slices.Backward(f) { // the latest are the likeliest to matter
@@ -195,7 +196,7 @@ func (s *system) cheapest() int {
 // paired with each upper bound. By Chernikov's rule, a row made in round n from
 // more than n+1 given rows follows from the others.
 func (s *system) eliminate(column, round int) {
-	involved, kept := make([]row, 0, maxColumns), s.rows[:0]
+	involved, kept := s.involved[:0], s.rows[:0]
 	for _, r := range s.rows {
 		if r.coefs[column] == 0 {
 			kept = append(kept, r)
@@ -203,7 +204,7 @@ func (s *system) eliminate(column, round int) {
 			involved = append(involved, r)
 		}
 	}
-	s.rows = kept
+	s.rows, s.involved = kept, involved
 	for i := range involved {
 		for j := range involved {
 			lo, hi := &involved[i], &involved[j]
