@@ -35,6 +35,7 @@ const (
 	nearFacts     = 32    // facts about one expression that are examined, counting back from the point
 	nearUsed      = 8     // of which this many are used
 	firstFacts    = 4     // and counting from the function's entry
+	guardedSize   = 64    // tree size up to which guards are applied to the parts of an expression
 	guardDepth    = 2     // guards chained to bound a range
 	proofDepth    = 6     // inequalities combined in one proof
 	proofFuel     = 160   // steps in one proof

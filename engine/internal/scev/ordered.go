@@ -92,7 +92,7 @@ func (a *Analysis) solveOrdered(t test) limit {
 	default:
 		return c.mayWrap(step)
 	}
-	result.ends, result.sticks = a.rangeAt(c.speed, c.at).NonZero(), true
+	result.ends, result.sticks = a.rangeAt(c.speed, c.at).NonZero(), result.rule == ordering
 	return result
 }
 
@@ -149,7 +149,12 @@ func (c *chase) approaches(followsStep bool) limit {
 		if !x.Is(speed, 1) || a.holds(c.before(strict.OrEqual(), bound, start), c.at) {
 			far = a.extremeOf(kind, bound, start, c.at)
 		}
-		result.count = a.ceilDivide(c.distance(start, far), speed, c.at)
+		if gap := c.distance(start, far); far == bound || a.roundsUpSafely(gap, speed, c.at) {
+			result.count = a.ceilDivide(gap, speed, c.at)
+		} else {
+			steps := x.Plus(a.divide(x.Plus(c.distance(start, bound), -1), speed, c.at), 1)
+			result.count = x.Select(c.condition(strict, start, bound), steps, x.Int(0, c.bits))
+		}
 	}
 	ends := c.before(c.pred, c.start, c.bound)
 	gap := a.rangeAt(ends.right, c.at).View(c.signed).Hi.Sub(a.rangeAt(ends.left, c.at).View(c.signed).Lo)
@@ -162,15 +167,16 @@ func (c *chase) approaches(followsStep bool) limit {
 
 // ceilDivide returns n / d rounded up, for a d that is not zero, without an intermediate sum that could wrap.
 func (a *Analysis) ceilDivide(n, d expr.Expr, at point) expr.Expr {
-	x, one := a.X, a.X.Int(1, a.X.Bits(n))
-	switch {
-	case d == one:
-		return n
-	case a.largest(n, at).Add(a.rangeAt(d, at).U.Hi).Plus(-1).Fits(x.Bits(n), false):
+	x, zero := a.X, a.X.Int(0, a.X.Bits(n))
+	if a.roundsUpSafely(n, d, at) {
 		return a.divide(x.Add(n, x.Plus(d, -1)), d, at)
 	}
-	some := a.extremeOf(expr.UMin, n, one, at)
-	return x.Add(some, a.divide(x.Sub(n, some), d, at))
+	return x.Select(a.simplifyCondition(x.ICmp(ir.NE, n, zero), at), x.Plus(a.divide(x.Plus(n, -1), d, at), 1), zero)
+}
+
+// roundsUpSafely reports whether n + d - 1 fits.
+func (a *Analysis) roundsUpSafely(n, d expr.Expr, at point) bool {
+	return a.X.Is(d, 1) || a.largest(n, at).Add(a.rangeAt(d, at).U.Hi).Plus(-1).Fits(a.X.Bits(n), false)
 }
 
 // mayWrap handles a counter without flags. Its step lies in the given interval, signed and towards the bound.
@@ -225,68 +231,4 @@ func (c *chase) wrapsBehind(speed apint.Int) limit {
 		a.require(&result, x.Not(passesAgain), c.a.G.LoopOf(c.at.block), mayWrap)
 	}
 	return result
-}
-
-// solveMeeting handles two counters with constant steps. While neither wraps, the gap between them is a counter too.
-func (a *Analysis) solveMeeting(t test) limit {
-	x := a.X
-	if t.pred.IsGreater() {
-		t = t.swapped()
-	}
-	c := chase{
-		a: a, at: a.entry(t.loop), pred: t.pred, start: x.Start(t.left), bound: x.Start(t.right),
-		rising: true, signed: t.pred.IsSigned(), bits: x.Bits(t.left),
-	}
-	lowStep, lowExact, ok := a.exactStepOf(&t, 0, c.signed)
-	highStep, highExact, also := a.exactStepOf(&t, 1, c.signed)
-	speed := lowStep.Sub(highStep)
-	if !ok || !also || speed.Sign() > 0 && !speed.Fits(c.bits, false) {
-		return limit{}
-	}
-	result := c.recedes()
-	if speed.Sign() > 0 {
-		c.speed = x.Const(speed, c.bits)
-		if result = c.approaches(false); result.unless != expr.None {
-			// The bound moves too, so being at the edge of the type does not make the test pass for ever.
-			a.require(&result, x.Not(result.unless), t.loop, mayWrap)
-			result.unless = expr.None
-		}
-	}
-	result.ends = lowExact && !lowStep.IsZero() || highExact && !highStep.IsZero()
-	// A side without a flag is safe while the other, which does not recede, keeps it a step away from the edge.
-	slack := int64(0)
-	if t.pred.IsStrict() {
-		slack = 1
-	}
-	domain := apint.Domain(c.bits, c.signed)
-	if (!lowExact || !highExact) && (lowStep.Sign() < 0 || highStep.Sign() > 0) {
-		return limit{why: mayWrap}
-	}
-	if !lowExact {
-		a.require(&result, x.ICmp(t.pred.OrEqual(), c.bound, x.Const(domain.Hi.Sub(lowStep).Plus(slack), c.bits)), t.loop, mayWrap)
-	}
-	if !highExact {
-		a.require(&result, x.ICmp(t.pred.OrEqual(), x.Const(domain.Lo.Sub(highStep).Plus(-slack), c.bits), c.start), t.loop, mayWrap)
-	}
-	result.rule = meeting
-	return result
-}
-
-// exactStepOf returns the constant step of one side of a test, and whether a flag makes it the exact change.
-func (a *Analysis) exactStepOf(t *test, side int, signed bool) (step apint.Int, exact, constant bool) {
-	x, flags := a.X, a.flagsOf(t, side)
-	rec := [2]expr.Expr{t.left, t.right}[side]
-	step, constant = x.Constant(x.Step(rec))
-	return stepUnder(step, flags, signed, x.Bits(rec)), flags.exactIn(signed), constant
-}
-
-// stepUnder reads a constant step as the flags of its recurrence do.
-func stepUnder(step apint.Int, flags Flags, signed bool, bits int) apint.Int {
-	switch {
-	case !signed && flags.Has(NUW):
-		return step.Unsigned(bits)
-	case !signed && flags.Has(NoUnderflow):
-		return step.Neg().Unsigned(bits).Neg()
-	}
-	return step
 }

@@ -118,8 +118,10 @@ func (p *prover) eliminate(goal *linear, chosen atom, known *linear, depth int) 
 	if wanted*offered <= 0 {
 		return false
 	}
-	var rest linear
-	rest.add(goal, max(offered, -offered))
+	// The goal is an integer, so its multiple is not negative as soon as it is above minus the multiplier.
+	scale := max(offered, -offered)
+	rest := linear{constant: apint.New(scale - 1)}
+	rest.add(goal, scale)
 	rest.add(known, -max(wanted, -wanted))
 	return p.nonNegative(rest, depth)
 }

@@ -126,6 +126,12 @@ func (a *Analysis) Prove(pred ir.Predicate, l, r expr.Expr, at ir.Value) Verdict
 	return a.decide(comparison{pred, l, r}, a.pointOf(at))
 }
 
+// Shows reports whether Prove gives True. It spares the search for a proof of the opposite.
+func (a *Analysis) Shows(pred ir.Predicate, l, r expr.Expr, at ir.Value) bool {
+	c := comparison{pred, l, r}
+	return a.holds(c, a.pointOf(at)) || a.holdsByInduction(c)
+}
+
 // Holds is Prove for an i1 expression.
 func (a *Analysis) Holds(cond expr.Expr, at ir.Value) Verdict {
 	switch where := a.pointOf(at); {

@@ -65,6 +65,8 @@ func families() []family {
 	return []family{
 		{"affine", counter, step + test},
 		{"offset", counter, step + "%v = «add|sub|mul|shl» «|nsw|nuw» T «%i|%i.next», «K|%c»\n%more = icmp P T %v, «%b|K»"},
+		{"reflected", counter, step + "%v = sub «|nsw|nuw» T «K|%c», «%i|%i.next»\n%more = icmp P T %v, «%b|K»"},
+		{"overflow check", counter, step + "%p = icmp P T %i, K\n%q = icmp P T %i.next, %b\n%more = «and i1 %p, %q|select i1 %p, i1 %q, i1 false»"},
 		{"extended", counter, step + "%v = «zext|sext» T «%i|%i.next» to W\n%x = «zext|sext» T %b to W\n%y = «add|mul|sub» W %x, «K|0|1»\n%more = icmp P W %v, %y"},
 		{"meeting", counter + second, step + "%j.next = «add|sub» «|nsw|nuw» T %j, «K|1»\n%more = icmp P T «%i|%i.next», «%j|%j.next»"},
 		{"quadratic", "%i = phi T [ K, %entry ], [ %i.next, %latch ]\n%j = phi T [ K, %entry ], [ %j.next, %latch ]\n",
