@@ -5,7 +5,6 @@ import (
 
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
-	"scevscript/engine/internal/scev"
 )
 
 // A test is a comparison that another variable can make instead. It has either or both of two descriptions.
@@ -229,5 +228,5 @@ func (l *loop) countIn(u *use, width int) form {
 func (l *loop) tripsFit(u *use) bool {
 	t := &u.test
 	return l.within(u) < t.countBits ||
-		l.x.Bits(t.exact) == t.countBits && l.a.Prove(ir.NE, t.exact, l.x.Int(-1, t.countBits), l.f.Terminator(l.preheader)) == scev.True
+		l.x.Bits(t.exact) == t.countBits && l.a.Shows(ir.NE, t.exact, l.x.Int(-1, t.countBits), l.f.Terminator(l.preheader))
 }

@@ -94,10 +94,14 @@ func (l *loop) editCandidates() error {
 	for _, i := range veto {
 		l.candidates[i].vetoed = true
 	}
+	placeable := func(e expr.Expr) bool {
+		_, ok := l.expansionCost(e)
+		return ok
+	}
 	for _, e := range add {
 		r := l.recurrenceOfExpr(e)
 		switch {
-		case !l.buildable(r) || !l.x.DefinedBefore(e, l.id):
+		case !l.buildable(r) || !placeable(l.x.Start(e)) || !placeable(l.x.Step(e)):
 			return fmt.Errorf("%s cannot be a variable of the loop %s: it must be an affine recurrence of that loop, "+
 				"of at most 64 bits, whose start and step are cheap to compute before it", l.a.String(e), l.f.BlockRef(l.header))
 		case len(l.candidates) == solver.MaxVariables:
