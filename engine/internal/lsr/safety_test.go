@@ -164,3 +164,24 @@ exit:
 		}, interptest.Args(0, 2, 9))
 	}
 }
+
+// A switch can reach a phi by several edges, which must all carry the same value, casts of typed pointers included.
+func TestEdgesFromOneBlockCarryOneValue(t *testing.T) {
+	everySolution(t, `define i16 @f(i16* %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %p = getelementptr i16, i16* %a, i64 %i
+  %x = load i16, i16* %p
+  %i.next = add i64 %i, 3
+  switch i16 %x, label %latch [ i16 1, label %exit  i16 2, label %exit ]
+latch:
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  %last = phi i16* [ %p, %loop ], [ %p, %loop ], [ %a, %latch ]
+  %y = load i16, i16* %last
+  ret i16 %y
+}`, nil, interptest.Args(0, 12))
+}

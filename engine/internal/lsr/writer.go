@@ -31,19 +31,28 @@ func (w *writer) serve(u *use, f *formula, register ir.Value) {
 	if f.kind == fromVariable {
 		value = w.combination(f, register)
 	}
-	for _, s := range u.sites {
-		if u.kind == AddressUse {
+	if u.kind == AddressUse {
+		for _, s := range u.sites {
 			w.moveTo(w.f.Before(s.User), s.User)
+			w.f.SetArg(s.User, s.Index, w.finish(value, f, s))
 		}
-		t := w.f.Type(w.f.Arg(s.User, s.Index))
-		result := w.b.PointerCast(w.add(value, w.number(f.offset+s.offset, f.bits)), t, "lsr.cast")
-		if w.f.Op(s.User) == ir.OpPhi && w.f.BlockOf(s.User) == u.at.Block && u.kind == OutsideUse && len(w.f.Args(s.User)) == 1 {
-			w.f.ReplaceUses(s.User, result)
+		return
+	}
+	// One result serves all, as the entries of a phi that come from one block require.
+	result := w.finish(value, f, u.sites[0])
+	for _, s := range u.sites {
+		if u.kind == OutsideUse && w.f.Op(s.User) == ir.OpPhi && len(w.f.Args(s.User)) == 1 && w.f.BlockOf(s.User) == u.at.Block {
+			w.f.ReplaceUses(s.User, result) // the result comes after this phi
 			w.bury(s.User)
 		} else {
 			w.f.SetArg(s.User, s.Index, result)
 		}
 	}
+}
+
+// finish adds the offsets to a formula's value, and gives it the type of the operand that it replaces.
+func (w *writer) finish(value ir.Value, f *formula, s site) ir.Value {
+	return w.b.PointerCast(w.add(value, w.number(f.offset+s.offset, f.bits)), w.f.Type(w.f.Arg(s.User, s.Index)), "lsr.cast")
 }
 
 func (w *writer) variable(f *formula) ir.Value {
