@@ -48,9 +48,17 @@ func declareFlags(r *registry) {
 	r.function("flags.int"+params, "A flag with an integer value.", newValueFlag(intOption))
 	r.function("flags.float"+params, "A flag with a numeric value.", newValueFlag(floatOption))
 	r.function("flags.list"+params, "A flag that may be repeated, and gives the list of its values.", newValueFlag(listOption))
-	function1(r, "flags.split(text)", "Splits a string into words as a shell would, minding quotes.", shlex.Split)
+	function1(r, "flags.split(text)", "Splits a string into words as a shell would, minding quotes.", splitWords)
 	function1(r, "flags.error(message)", "Ends the script as wrongly used, with status 2.",
 		func(message string) (any, error) { return nil, r.host.usageError(message) })
+}
+
+func splitWords(text string) ([]string, error) {
+	words, err := shlex.Split(text)
+	if err != nil {
+		return nil, fmt.Errorf("%q has an unclosed quote or ends in a backslash", text)
+	}
+	return words, nil
 }
 
 func newArgument(c *call) (any, error) {

@@ -1,7 +1,6 @@
 package bindings
 
 import (
-	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -40,11 +39,7 @@ func declareFormat(r *registry) {
 	r.function("fmt.wrap(text, width = 80)", "Breaks each line of a text at spaces, so that it fits the width if it can.", func(c *call) (any, error) {
 		text, width := "", 80
 		err := c.unpack(&text, &width)
-		var wrapped strings.Builder
-		for line := range strings.Lines(text) {
-			wrapped.WriteString(cmp.Or(wrap(line, "", width), "\n"))
-		}
-		return strings.TrimSuffix(wrapped.String(), "\n"), err
+		return wrapLines(text, width), err
 	})
 	r.function("fmt.fixed(x, decimals = 2)", "A number with a fixed count of decimals.", formatFixed)
 	r.function(`fmt.count(n, noun, plural = "")`, "A number with its noun, as in `1 loop` and `2 loops`.", formatCount)
@@ -154,4 +149,15 @@ func plural(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// wrapLines breaks the lines that are too long, and keeps the others as they are.
+func wrapLines(text string, width int) string {
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	for i, line := range lines {
+		if len(line) > width {
+			lines[i] = strings.TrimSuffix(wrap(line, "", width), "\n")
+		}
+	}
+	return strings.Join(lines, "\n")
 }

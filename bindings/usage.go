@@ -25,7 +25,7 @@ func (l *commandLine) usage() string {
 		rows = append(rows, []string{label, o.explanation()})
 	}
 	rows = append(rows, []string{"-h, --help", "show this help"})
-	text := synopsis + " [flags]\n\n" + wrap(l.about, "", helpWidth) + "\n" + layOutTable(rows, "", "  ") + "\n"
+	text := synopsis + " [flags]\n\n" + wrapLines(l.about, helpWidth) + "\n\n" + layOutTable(rows, "", "  ") + "\n"
 	if l.example != "" {
 		text += "\nexample:\n  " + strings.ReplaceAll(strings.TrimSpace(l.example), "\n", "\n  ") + "\n"
 	}
@@ -57,7 +57,7 @@ func (o *option) explanation() string {
 	if len(o.choices) > 0 {
 		text += ": " + strings.Join(o.choices, ", ")
 	}
-	if o.kind == listOption {
+	if o.kind == listOption && !strings.Contains(text, "repeat") {
 		text += " (may be repeated)"
 	}
 	if o.fallback != nil && o.fallback.Truth() == starlark.True {

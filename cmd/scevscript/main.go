@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -9,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/term"
 
@@ -49,6 +51,7 @@ func (e usageError) Error() string { return string(e) + "\nSee 'scevscript --hel
 type command struct {
 	mode     string // the flag that chose what to do, or "" to run a script
 	operand  string // that flag's value
+	conflict error  // set if a second such flag was given
 	args     []string
 	sandbox  bool
 	maxSteps uint64
@@ -87,7 +90,7 @@ func run(args []string) error {
 func parseCommand(args []string) (*command, error) {
 	c := &command{}
 	set := c.flagSet()
-	if err := set.Parse(args); err != nil {
+	if err := cmp.Or(set.Parse(args), c.conflict); err != nil {
 		return nil, err
 	}
 	c.args = set.Args()
@@ -112,7 +115,7 @@ func (c *command) flagSet() *flag.FlagSet {
 	choose := func(mode string) func(string) error {
 		return func(operand string) error {
 			if c.mode != "" {
-				return fmt.Errorf("it cannot be combined with -%s", c.mode)
+				c.conflict = fmt.Errorf("-%s cannot be combined with -%s", mode, c.mode)
 			}
 			c.mode, c.operand = mode, operand
 			return nil
@@ -185,6 +188,9 @@ func (c *command) runSession() error {
 		}
 		return nil
 	})
+	if err != nil && len(c.args) == 0 && strings.HasSuffix(err.Error(), "undefined: m") {
+		return usageError("the query uses m, but no FILE follows it")
+	}
 	if err != nil || c.mode == "e" {
 		return err
 	}
