@@ -61,7 +61,7 @@ func (p *prover) guessInvariants(a *scev.Analysis) {
 	}
 }
 
-// guessAboutExits remembers that the last iteration took no exit.
+// guessAboutExits remembers that earlier iterations took no exit.
 func (p *prover) guessAboutExits(a *scev.Analysis, l flow.Loop) {
 	for _, exit := range p.G.Exits(l) {
 		condition, ifTrue, _ := p.F.CondBr(p.F.Terminator(exit.From))
@@ -78,6 +78,14 @@ func (p *prover) guessAboutExits(a *scev.Analysis, l flow.Loop) {
 		p.guess(l, 0, "the previous iteration had "+p.X.String(stays), func(s *state) formula {
 			return s.or(s.first(), s.previous().all([]expr.Expr{stays}))
 		})
+		if count := a.Count(l).Exact; p.mustEnd(l) && p.isHeaderState(count, l) {
+			// Such a loop may pass its count, if it then never ends. This shows that one which does end has not.
+			p.guess(l, 0, "the counted iteration, if it is past, had "+p.X.String(stays), func(s *state) formula {
+				counted := s.now(p.X, l)
+				counted.k = s.read(count, false)
+				return s.or(s.eval(count).poison, s.atMost(s.k, counted.k), counted.all([]expr.Expr{stays}))
+			})
+		}
 	}
 }
 

@@ -136,7 +136,7 @@ func (p *prover) obstacle(c *claim.Claim) string {
 	switch {
 	case p.unsupported != "":
 		return p.unsupported
-	case c.Kind == claim.NoWrap && p.X.IsAffine(c.Expr, c.Loop):
+	case c.Kind == claim.NoWrap && c.Loop != flow.NoLoop && (p.X.IsAffine(c.Expr, c.Loop) || c.Flags == scev.NUW || c.Flags == scev.NSW):
 		places[0] = c.At
 	case c.Kind == claim.ExitValue:
 		places = nil

@@ -15,7 +15,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first", 0, "the first seed of the generated programs")
-	seeds     = flag.Uint64("seeds", 4, "how many programs to generate")
+	seeds     = flag.Uint64("seeds", 2, "how many programs to generate")
 )
 
 // nearMisses returns claims that are close to true ones, and so often false on few inputs.

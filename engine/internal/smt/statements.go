@@ -120,14 +120,17 @@ func (s *state) describes(e expr.Expr, v ir.Value) formula {
 	return s.or(actual.poison, s.and(s.not(claimed.poison), s.same(actual.number, claimed.number, s.bits(v))))
 }
 
-// staysWithin states a no-wrap fact of an affine recurrence.
+// staysWithin states a no-wrap fact of a recurrence.
 func (s *state) staysWithin(rec expr.Expr, flag scev.Flags) formula {
 	bits, signed := s.x.Bits(rec), flag == scev.NSW
 	var exact number
-	switch start := s.read(s.x.Start(rec), signed); flag {
-	case scev.NW:
+	switch start := s.read(s.x.Start(rec), signed); {
+	case len(s.x.Args(rec)) > 2: // the step may itself wrap, so only the last addition is in question
+		before := s.previous()
+		exact = s.choose(s.first(), start, s.add(before.read(rec, signed), before.read(s.x.Step(rec), signed)))
+	case flag == scev.NW:
 		exact = s.magnitude(s.travelled(rec, true))
-	case scev.NoUnderflow:
+	case flag == scev.NoUnderflow:
 		fall := s.wrap(s.sub(small(0), s.eval(s.x.Step(rec)).number), bits, false)
 		exact = s.sub(start, s.mul(s.iterationOf(rec), fall))
 	default:
