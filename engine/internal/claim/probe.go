@@ -50,12 +50,14 @@ func (c *collector) probeOperands(v ir.Value) {
 		return
 	}
 	apply := func(l, r expr.Expr) expr.Expr {
-		if op == ir.OpMul {
+		switch op {
+		case ir.OpMul:
 			return c.X.Mul(l, r)
-		} else if op == ir.OpSub {
+		case ir.OpSub:
 			return c.X.Sub(l, r)
+		default:
+			return c.X.Add(l, r)
 		}
-		return c.X.Add(l, r)
 	}
 	for _, signed := range []bool{false, true} {
 		extend := func(e expr.Expr) expr.Expr { return c.X.Resize(e, 2*c.X.Bits(e), signed) }

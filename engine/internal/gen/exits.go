@@ -32,7 +32,8 @@ func (b *builder) mainTest(l *loop, inverted bool) value {
 		return b.combine(b.chance(85) != inverted, test, b.sideTest(l))
 	case b.chance(2):
 		return b.define(1, "freeze %s", b.typed(test))
-	case b.chance(2):
+	}
+	if b.chance(2) {
 		return b.plain("xor", b.compare(inverse(predicate), x, y), value{"true", 1})
 	}
 	return test
@@ -100,16 +101,27 @@ func (b *builder) leaveIf(l *loop, condition value, truth bool) {
 		b.emit("br %s%s", b.backTo(outer), outer.metadata)
 	case b.chance(20):
 		b.emit("ret %s", b.typed(b.operand(b.opts.Bits)))
+	default:
+		b.stopOrBreak(l)
+	}
+	b.current, b.scope = stay, scope
+}
+
+func (b *builder) stopOrBreak(l *loop) {
+	switch {
 	case b.chance(20):
-		b.declare("declare void @exit(i32) noreturn")
-		b.emit("call void @exit(i32 3)")
-		b.emit("unreachable")
+		b.exit("i32 3")
 	case b.chance(8):
 		b.emit("unreachable")
 	default:
 		b.jump(l.after)
 	}
-	b.current, b.scope = stay, scope
+}
+
+func (b *builder) exit(status string) {
+	b.declare("declare void @exit(i32) noreturn")
+	b.emit("call void @exit(%s)", status)
+	b.emit("unreachable")
 }
 
 func (b *builder) switchExit(l *loop) {

@@ -45,14 +45,25 @@ func (b *builder) vectorAccess() {
 	b.emit("store %s %s, %s, align 1", vector, sum, at)
 }
 
+// fanIn leads several cases of a switch to one phi, whose entries for them must stay equal.
+func (b *builder) fanIn() {
+	x, carried := b.counter(), b.advance(b.array(true), "i16", b.subscript())
+	join, from := b.newBlock("cases"), b.current
+	b.emit("switch %s, %s [ %s, %[2]s %[4]s, %[2]s ]", b.typed(x), b.jumpTo(join), b.typed(literal(0, x.bits)), b.typed(literal(1, x.bits)))
+	b.place(join)
+	p := b.newPhi(pointerBits)
+	for range 3 {
+		p.add(carried, from)
+	}
+	b.store(b.convert(x, 16), p.value)
+}
+
 // boundsCheck ends the program unless a counter is below a length.
 func (b *builder) boundsCheck() {
 	index, failed, passed := b.counter(), b.newBlock("fail"), b.newBlock("checked")
 	b.branch(b.compare("ult", index, b.input(index.bits, b.params)), passed, failed)
 	b.place(failed)
-	b.declare("declare void @exit(i32) noreturn")
-	b.emit("call void @exit(%s)", b.typed(b.convert(index, 32)))
-	b.emit("unreachable")
+	b.exit(b.typed(b.convert(index, 32)))
 	b.place(passed)
 }
 

@@ -19,7 +19,7 @@ func (b *builder) statement() {
 	compute := func() value { return b.convert(b.compute(b.counter()), b.opts.Bits) }
 	switch n := b.rng.IntN(100); {
 	case b.rare(30):
-		pick(b, b.spill, b.spill, b.localArray, b.irreducibleCycle, b.vectorAccess, b.invoke, b.boundsCheck, b.boundsCheck)()
+		pick(b, b.spill, b.spill, b.localArray, b.irreducibleCycle, b.vectorAccess, b.invoke, b.fanIn, b.boundsCheck, b.boundsCheck)()
 	case n < 25:
 		b.compute(b.recent())
 	case n < 50:

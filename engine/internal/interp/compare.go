@@ -107,7 +107,9 @@ func (r *Result) differsFrom(got *Result) string {
 }
 
 func memoryDifference(before, after map[string]contents) string {
-	for _, name := range slices.Sorted(func(yield func(string) bool) { maps.Keys(before)(yield); maps.Keys(after)(yield) }) {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
 		want, got := before[name], after[name]
 		if !want.dirty {
 			want.data = got.initial

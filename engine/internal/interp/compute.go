@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/ir"
 )
@@ -149,12 +151,12 @@ func cast(in *instr, v Value) Value {
 // offsetPointer evaluates a getelementptr. Its flags speak of each index, product and running sum.
 func (m *Machine) offsetPointer(in *instr, args []Value) Value {
 	bits, base := in.indexBits, args[0]
-	signedOK, unsignedOK, inBounds, moved := true, true, true, false
 	start := base.Bits.Unsigned(bits)
 	owner := base.object
 	if in.flags.Has(ir.InBounds) {
 		owner = m.ownerOf(base)
 	}
+	signedOK, unsignedOK, inBounds, moved := true, true, owner.spans(start), false
 	var offset, unsignedOffset apint.Int
 	for i, term := range in.terms {
 		index, indexBits := apint.New(1), bits
@@ -174,7 +176,7 @@ func (m *Machine) offsetPointer(in *instr, args []Value) Value {
 		}
 		inBounds = inBounds && owner.spans(start.Add(offset))
 	}
-	if in.flags.Has(ir.NUSW) && !signedOK || !unsignedOK || in.flags.Has(ir.InBounds) && moved && !(inBounds && owner.spans(start)) {
+	if in.flags.Has(ir.NUSW) && !signedOK || !unsignedOK || in.flags.Has(ir.InBounds) && moved && !inBounds {
 		return poison()
 	}
 	return Value{Bits: base.Bits.Sub(start).Add(start.Add(offset).Unsigned(bits)), object: owner}
@@ -191,7 +193,7 @@ func (m *Machine) rearrange(in *instr, args []Value) Value {
 	case in.op == ir.OpExtractElement:
 		return pick(lanes, args[1])
 	case in.op == ir.OpShuffleVector:
-		both := append(lanes[:len(lanes):len(lanes)], args[1].Parts()...)
+		both := slices.Concat(lanes, args[1].Parts())
 		return eachLane(in.lanes, args[2:], func(mask []Value) Value { return pick(both, mask[0]) })
 	case args[2].Poison || !args[2].Bits.Less(apint.New(int64(in.lanes))):
 		return m.fill(in.typ, func(ir.Type) Value { return poison() })

@@ -19,7 +19,7 @@ func (m *Machine) format(in *instr, args []Value) []byte {
 		}
 		flags := len(spec) - len(bytes.TrimLeft(spec, "-+ #.0123456789"))
 		end := len(spec) - len(bytes.TrimLeft(spec[flags:], "lzjt"))
-		if end == len(spec) || flags > maxConversion || !strings.Contains("%diuxXocsfeg", string(spec[end])) {
+		if end == len(spec) || flags > maxConversion || !strings.ContainsRune("%diuxXocsfeg", rune(spec[end])) {
 			m.halt(Unsupported, "the printf conversion %"+string(spec[:min(end+1, len(spec))]))
 		}
 		if rest = spec[end+1:]; spec[end] == '%' {

@@ -10,10 +10,10 @@ import (
 // compute gives the meaning of an instruction or constant expression. What it does not know may be anything.
 func (m *model) compute(v ir.Value) value {
 	op, args := m.f.Op(v), m.f.Args(v)
-	switch {
-	case op == ir.OpExtractValue:
+	if op == ir.OpExtractValue {
 		return m.checked(v)
-	case op == ir.OpCall:
+	}
+	if op == ir.OpCall {
 		args = m.f.CallArgs(v)
 	}
 	if len(args) == 0 || slices.ContainsFunc(args, func(arg ir.Value) bool { return m.bits(arg) == 0 }) {

@@ -114,6 +114,14 @@ func TestACountNeedsTheLoopToEnd(t *testing.T) {
 	}
 }
 
+func TestALoopThatMustEndMayBeCountedForTheRunsThatDo(t *testing.T) {
+	text := counting(t, "add i32 %i, 4", "icmp ne i32 %i, %n").F.Module.Text
+	a := checktest.Analyze(t, irtest.Func(t, strings.Replace(text, "{", "mustprogress {", 1)))
+	if outcome := prove(t, a, z3(t), claim.Claim{Kind: claim.Count, Loop: 1, Expr: a.Count(1).Exact})[0]; outcome.Verdict != Proved {
+		t.Errorf("got %v: %s", outcome.Verdict, outcome.Why)
+	}
+}
+
 func TestWithoutASolverClaimsAreOnlyStated(t *testing.T) {
 	a := counting(t, "add i32 %i, 1", "icmp ne i32 %i, %n")
 	outcomes := prove(t, a, nil, claim.Main(a).Claims[0], claim.Claim{Kind: claim.Count, Loop: 1, Expr: a.X.VScale(32)})
