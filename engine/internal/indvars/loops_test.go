@@ -292,3 +292,26 @@ func BenchmarkExamples(b *testing.B) {
 		runOnAll(b, original.Clone())
 	}
 }
+
+// The narrow counter comes round again before a count of 16 or more, so the test cannot move to it.
+func TestATestMovesOnlyToACounterThatCanHoldTheCount(t *testing.T) {
+	const twoCounters = `
+define void @f() {
+entry:
+  br label %loop
+loop:
+  %left = phi i8 [ «15|16|17|20», %entry ], [ %left.next, %loop ]
+  %i = phi i4 [ 0, %entry ], [ %next, %loop ]
+  call void @use4(i4 %i)
+  %next = add i4 %i, 1
+  %left.next = add i8 %left, -1
+  %more = icmp ne i8 %left.next, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}` + useDeclarations
+	for i, want := range []int{1, 1, 2, 2} {
+		r := simplify(t, variants(twoCounters)[i], indvars.Options{})
+		r.expect(t, r.inLoops(ir.OpPhi) == want, "one counter only for up to 16 iterations")
+	}
+}
