@@ -1,6 +1,8 @@
 package scev
 
 import (
+	"cmp"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
@@ -9,10 +11,12 @@ import (
 // bisection finds out whether the gap between the two sides of a test at least halves in every iteration. Like drift it
 // follows instructions, and holds unless the tested values are poison.
 type bisection struct {
-	a      *Analysis
-	phis   [2]ir.Value // the low and the high end; a constant end has none
-	signed bool
-	fuel   int
+	a       *Analysis
+	phis    [2]ir.Value // the low and the high end; a constant end has none
+	signed  bool
+	ordered bool // low <= high in every iteration that goes round
+	natural bool // and 0 <= low, which is assumed here and checked for the next iteration
+	fuel    int
 }
 
 // doubled is twice a value, as a combination of the two ends plus a constant within an interval.
@@ -34,7 +38,7 @@ func (a *Analysis) halvingBound(t test) expr.Expr {
 	if t.pred.IsGreater() {
 		t = t.swapped()
 	}
-	if t.pred.IsEquality() || t.values[0] == 0 || t.values[1] == 0 {
+	if bits := a.X.Bits(t.left); t.pred.IsEquality() || t.values[0] == 0 || t.values[1] == 0 || a.bits(t.values[0]) != bits || a.bits(t.values[1]) != bits {
 		return expr.None
 	}
 	b := bisection{a: a, signed: t.pred.IsSigned(), fuel: driftFuel}
@@ -54,8 +58,14 @@ func (a *Analysis) halvingBound(t test) expr.Expr {
 		starts[side] = a.rangeAt(phi.first, a.entry(t.loop)).View(b.signed)
 	}
 	slack := apint.New(int64(boolIndex(!t.pred.IsStrict())))
-	if b.phis[0] != 0 && b.phis[1] != 0 && (ahead[0] != ahead[1] || b.phis[0] == b.phis[1]) || !b.halves(next, starts, slack) {
+	if b.phis[0] != 0 && b.phis[1] != 0 && (ahead[0] != ahead[1] || b.phis[0] == b.phis[1]) || b.phis == [2]ir.Value{} {
 		return expr.None
+	}
+	b.ordered = !ahead[0] && !ahead[1] || a.holds(comparison{t.pred.OrEqual(), a.value(cmp.Or(b.phis[0], next[0])), a.value(cmp.Or(b.phis[1], next[1]))}, atEnd(t.block))
+	if b.natural = b.ordered && starts[0].Lo.Sign() >= 0; !b.halves(next, starts, slack) {
+		if b.natural, b.fuel = false, driftFuel; !b.halves(next, starts, slack) {
+			return expr.None
+		}
 	}
 	length := apint.Max(starts[1].Hi.Sub(starts[0].Lo).Add(slack), apint.Int{}).BitLen()
 	if ahead[0] || ahead[1] {
@@ -79,6 +89,9 @@ func (b *bisection) halves(next [2]ir.Value, starts [2]apint.Interval, slack api
 	}
 	low, ok := b.double(next[0])
 	high, also := b.double(next[1])
+	if b.natural && !b.nonNegative(low) {
+		return false
+	}
 	// 2g' - g must not be positive, where g = high - low + slack.
 	excess := high.plus(low, -1)
 	excess.extra = excess.extra.Add(apint.Point(slack))
@@ -156,8 +169,14 @@ func (b *bisection) double(v ir.Value) (d doubled, ok bool) {
 func (b *bisection) halve(v ir.Value, whole doubled) (doubled, bool) {
 	a, op := b.a, b.a.F.Op(v)
 	halved := a.operand(v, 0)
-	nonNegative := a.holds(comparison{ir.SGE, halved, a.X.Int(0, a.bits(v))}, a.before(v))
+	nonNegative := b.nonNegative(whole) || a.holds(comparison{ir.SGE, halved, a.X.Int(0, a.bits(v))}, a.before(v))
 	rounding := apint.Interval{Lo: apint.New(-1), Hi: apint.New(int64(boolIndex(op == ir.OpSDiv && !nonNegative)))}
 	half := doubled{[2]int64{whole.of[0] / 2, whole.of[1] / 2}, apint.Interval{Lo: whole.extra.Lo.Shr(1), Hi: whole.extra.Hi.Plus(1).Shr(1)}.Add(rounding)}
 	return half, whole.of[0]%2 == 0 && whole.of[1]%2 == 0 && (nonNegative || b.signed == (op == ir.OpAShr || op == ir.OpSDiv))
+}
+
+// nonNegative reports whether the order of the two ends keeps a value, which is an integer, from being negative.
+func (b *bisection) nonNegative(d doubled) bool {
+	weight := d.of[0] + d.of[1]
+	return b.ordered && d.of[1] >= 0 && d.extra.Lo.Plus(1).Sign() >= 0 && (weight == 0 && (b.phis[0] != 0 || d.of[1] == 0) || weight >= 0 && b.natural)
 }

@@ -93,6 +93,8 @@ func (a *Analysis) headline(count *Count) string {
 	switch {
 	case count.Exact != expr.None:
 		return fmt.Sprintf("The loop takes exactly %s backedges.", a.countText(count.Exact))
+	case count.Conditional != expr.None:
+		return "The loop has a count only under a condition."
 	case count.Why == endless:
 		return "The loop has no count: " + cause + "."
 	case count.Bounded:

@@ -23,7 +23,7 @@ func (a *Analysis) objectBounds(l flow.Loop) (limits []limit) {
 			}
 			step, constant := x.Constant(x.Step(address))
 			room := size.Sub(apint.FromUint64(f.Module.Layout.StoreSize(accessed).Bytes))
-			if !constant || room.Sign() < 0 || !room.Add(step.Abs()).Fits(x.Bits(address), true) {
+			if !constant || room.Eq(size) || room.Sign() < 0 || !room.Add(step.Abs()).Fits(x.Bits(address), true) {
 				continue
 			}
 			first := a.rangeAt(x.Offset(x.Start(address)), a.entry(l)).S

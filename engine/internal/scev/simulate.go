@@ -56,6 +56,9 @@ func (a *Analysis) simulate(e expr.Expr, l flow.Loop, k apint.Int) (apint.Int, b
 		return k, false
 	}
 	s := simulator{a: a, l: l, fuel: simulatorFuel}
+	if _, ok := s.eval(e, 1); !ok && !k.IsZero() {
+		return k, false // most values fail at once, and this way without walking back through every iteration first
+	}
 	return s.eval(e, int(k.Low64()))
 }
 

@@ -57,7 +57,7 @@ skip:
 
 func families() []family {
 	const (
-		counter = "%i = phi T [ «%a|%a|K», %entry ], [ %i.next, %latch ]\n"
+		counter = "%i = phi T [ «%a|%a|%a|K|0», %entry ], [ %i.next, %latch ]\n"
 		second  = "%j = phi T [ «%b|%b|K», %entry ], [ %j.next, %latch ]\n"
 		step    = "%i.next = «add|add|sub» «|nsw|nuw|nuw nsw» T %i, «K|K|1|-1|%c»\n"
 		test    = "%more = icmp P T «%i|%i.next», «%b|%b|K|0»"
@@ -98,8 +98,9 @@ func families() []family {
 		{"drifting", counter, "%odd = trunc T %i to i1\n%by = select i1 %odd, T «K|1|%c», T «K|1|2»\n%i.next = «add|sub» «|nsw|nuw» T %i, %by\n" + test},
 		{"drifting pair", counter + second, "%mix = xor T %i, %j\n%side = icmp P T %mix, %c\n%up = add «|nsw|nuw» T %i, «1|K»\n%down = «sub|add» «|nsw|nuw» T %j, «1|K»\n" +
 			"%i.next = select i1 %side, T %up, T %i\n%j.next = select i1 %side, T «%j|%down», T %down\n%more = icmp P T «%i, %j|%i.next, %j.next»"},
-		{"bisection", counter + second, "%sum = add «|nsw|nuw» T %i, %j\n%gap = sub «|nsw|nuw» T %j, %i\n%half = «lshr|ashr|sdiv» T «%gap|%sum», «1|2»\n" +
-			"%mid = add «|nsw» T %half, «%i|0»\n%side = icmp P T %mid, %c\n%above = add «|nsw|nuw» T %mid, «1|1|0»\n%under = add «|nsw» T %mid, «0|-1»\n" +
+		{"bisection", counter + second, "%sum = add «|nsw|nsw|nuw» T %i, %j\n%gap = sub «|nsw|nsw|nuw» T %j, %i\n" +
+			"«%half = lshr T %gap, 1|%half = ashr T %gap, 1|%half = sdiv T %gap, 2»\n" +
+			"«%mid = add nsw T %half, %i|%mid = add T %half, %i|%mid = sdiv T %sum, 2|%mid = ashr T %sum, 1|%mid = lshr T %sum, 1»\n%side = icmp P T %mid, %c\n%above = add «|nsw|nuw» T %mid, «1|1|0»\n%under = add «|nsw» T %mid, «0|-1»\n" +
 			"%i.next = select i1 %side, T %above, T %i\n%j.next = select i1 %side, T %j, T %under\n%more = icmp «slt|ult|sle|ule|ne» T «%i, %j|%i.next, %j.next»"},
 		{"halving", counter, "%half = «lshr|ashr» T %i, 1\n%side = icmp P T %half, %c\n%rest = sub «|nsw» T %i, %half\n%less = add T %rest, «-1|0»\n" +
 			"%i.next = select i1 %side, T %less, T %half\n" + test},
