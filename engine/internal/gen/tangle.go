@@ -47,7 +47,7 @@ func (t *tangle) define(instruction string, args ...any) string {
 	}
 	t.values++
 	t.line("  %%t%d = %s", t.values, instruction)
-	return fmt.Sprint("%t", t.values)
+	return fmt.Sprintf("%%t%d", t.values)
 }
 
 func (t *tangle) load() string { return t.define("load i8, ptr %%v%d", t.IntN(tangleVariables)) }
@@ -72,11 +72,11 @@ func (t *tangle) target(from int) string {
 	if t.IntN(3) > 0 {
 		to = min(max(from+t.IntN(5)-2, 0), t.blocks)
 	}
-	return fmt.Sprint("label %b", to)
+	return fmt.Sprintf("label %%b%d", to)
 }
 
 func (t *tangle) terminate(b int) {
-	next := fmt.Sprint("label %b", b+1)
+	next := fmt.Sprintf("label %%b%d", b+1)
 	switch t.IntN(10) {
 	case 0:
 		t.line("  br %s", next)

@@ -32,8 +32,8 @@ func (p *prover) induction(inv *invariant) []goal {
 		}
 	}
 	return []goal{
-		{"on entry, " + inv.title, inv.loop, p.G.Index(p.G.Header(inv.loop)), half(false)},
-		{"after a backedge, " + inv.title, inv.loop, p.endOf(inv.loop), half(true)},
+		{title: "on entry, " + inv.title, loop: inv.loop, before: p.G.Index(p.G.Header(inv.loop)), build: half(false)},
+		{title: "after a backedge, " + inv.title, loop: inv.loop, before: p.endOf(inv.loop), build: half(true)},
 	}
 }
 

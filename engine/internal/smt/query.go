@@ -53,6 +53,7 @@ func (p *prover) pose(g goal, how approach, extra ...formula) *query {
 			}
 		}
 	}
+	q.uses = append(q.uses, g.rests...)
 	var text strings.Builder
 	fmt.Fprintf(&text, "; Goal: %s\n(set-logic %s)\n", comment(g.title), m.spelled("ALL", "QF_BV"))
 	for _, i := range slices.Sorted(maps.Keys(q.cone)) {

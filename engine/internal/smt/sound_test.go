@@ -58,7 +58,7 @@ func TestNothingThatARunRefutesIsProved(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(tried, "false claims"); tried == 0 {
+	if tried == 0 {
 		t.Error("no claim was false")
 	}
 }

@@ -1,6 +1,8 @@
 package smt
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/claim"
 	"scevscript/engine/internal/expr"
@@ -17,30 +19,46 @@ type goal struct {
 	loop   flow.Loop
 	before int
 	build  func(*model) formula
+	rests  []*invariant // those that build itself relies on
 }
 
 // goalsOf returns what has to be shown for a claim.
 func (p *prover) goalsOf(c *claim.Claim) []goal {
-	goals := []goal{{p.Describe(c), c.Loop, p.endOf(c.Loop), func(m *model) formula { return p.statement(m.now(p.X, c.Loop), c) }}}
-	if c.Kind <= claim.Maximum && len(c.Given) == 0 && !p.mustEnd(c.Loop) {
-		goals = append(goals, goal{p.F.BlockRef(p.G.Header(c.Loop)) + " ends", c.Loop, p.endOf(c.Loop), func(m *model) formula {
-			_, repeats := m.upcoming(p.X, c.Loop, true)
-			return m.implies(repeats, m.fits(m.iteration[c.Loop], m.counterBits, false))
-		}})
+	stated := goal{title: p.Describe(c), loop: c.Loop, before: p.endOf(c.Loop)}
+	ends := stated
+	if c.Kind == claim.NoWrap {
+		var ending []flow.Loop
+		ending, stated.rests = p.endingLoops(c)
+		stated.build = func(m *model) formula { return p.noWrap(m.now(p.X, c.Loop), c, ending) }
+		return []goal{stated}
 	}
-	return goals
+	stated.build = func(m *model) formula { return p.onLeaving(m.now(p.X, c.Loop), c) }
+	if c.Kind > claim.Maximum || len(c.Given) > 0 || p.mustEnd(c.Loop) {
+		return []goal{stated}
+	}
+	ends.title = p.F.BlockRef(p.G.Header(c.Loop)) + " ends"
+	ends.build = func(m *model) formula {
+		_, repeats := m.upcoming(p.X, c.Loop, true)
+		return m.implies(repeats, m.fits(m.iteration[c.Loop], m.counterBits, false))
+	}
+	return []goal{stated, ends}
 }
 
 func (p *prover) endOf(l flow.Loop) int { return p.G.Index(p.G.Header(l)) + len(p.G.Blocks(l)) }
 
-// bound returns an invariant that bounds l's iterations, or nil.
-func (p *prover) bound(l flow.Loop) *invariant {
-	for _, inv := range p.invariants {
-		if inv.loop == l && inv.bounds && !inv.dropped {
-			return inv
+// endingLoops returns the inner loops after a claim's place that are known to end, and the invariants that show it.
+func (p *prover) endingLoops(c *claim.Claim) (loops []flow.Loop, bounds []*invariant) {
+	for l := c.Loop + 1; int(l) <= p.G.NumLoops() && p.G.Contains(c.Loop, l); l++ {
+		i := slices.IndexFunc(p.invariants, func(inv *invariant) bool { return inv.loop == l && inv.bounds && !inv.dropped })
+		switch {
+		case p.G.Index(p.G.Header(l)) <= p.G.Index(p.F.BlockOf(c.At)):
+		case p.mustEnd(l):
+			loops = append(loops, l)
+		case i >= 0:
+			loops, bounds = append(loops, l), append(bounds, p.invariants[i])
 		}
 	}
-	return nil
+	return loops, bounds
 }
 
 // mustEnd reports whether it is undefined behaviour for l to go on for ever.
@@ -50,7 +68,9 @@ func (p *prover) mustEnd(l flow.Loop) bool {
 	}
 	for _, b := range p.G.Blocks(l) {
 		for v := range p.F.Instrs(b) {
-			if p.F.Effects(v).Any(ir.Synchronizes) {
+			effects := p.F.Effects(v)
+			callsOut := p.F.Op(v).IsCall() && p.F.Intrinsic(v) == ir.NotIntrinsic && effects.Any(ir.Writes)
+			if callsOut || effects.Any(ir.Synchronizes) {
 				return false
 			}
 		}
@@ -58,10 +78,7 @@ func (p *prover) mustEnd(l flow.Loop) bool {
 	return interp.MustProgress(p.F, p.G, l)
 }
 
-func (p *prover) statement(s *state, c *claim.Claim) formula {
-	if c.Kind == claim.NoWrap {
-		return s.implies(s.and(s.reached[c.At], p.heldBefore(s, c), p.innerLoopsEnd(s, c)), s.staysWithin(c.Expr, c.Flags))
-	}
+func (p *prover) onLeaving(s *state, c *claim.Claim) formula {
 	left := falsehood
 	for _, exit := range p.G.Exits(c.Loop) {
 		if c.Kind != claim.ExitValue || p.Covers(c, exit) {
@@ -79,25 +96,18 @@ func (p *prover) statement(s *state, c *claim.Claim) formula {
 	}
 }
 
-// heldBefore is the induction hypothesis for a no-wrap fact that every iteration passes.
-func (p *prover) heldBefore(s *state, c *claim.Claim) formula {
-	if c.At != p.F.FirstNonPhi(p.G.Header(c.Loop)) {
-		return truth
+// noWrap states a no-wrap fact. If every iteration passes its place, the proof may assume it of the iteration before.
+// The path describes the last iteration of each ending loop, so what would be undefined behind that loop counts too.
+func (p *prover) noWrap(s *state, c *claim.Claim, ending []flow.Loop) formula {
+	given := s.reached[c.At]
+	if c.At == p.F.FirstNonPhi(p.G.Header(c.Loop)) {
+		given = s.and(given, s.or(s.first(), s.previous().staysWithin(c.Expr, c.Flags)))
 	}
-	return s.or(s.first(), s.previous().staysWithin(c.Expr, c.Flags))
-}
-
-// innerLoopsEnd says that the path describes the last iteration of each later loop that is known to have one. What
-// would be undefined behind such a loop then counts too.
-func (p *prover) innerLoopsEnd(s *state, c *claim.Claim) formula {
-	all := truth
-	for l := c.Loop + 1; int(l) <= p.G.NumLoops() && p.G.Contains(c.Loop, l); l++ {
-		if p.G.Index(p.G.Header(l)) > p.G.Index(p.F.BlockOf(c.At)) && (p.mustEnd(l) || p.bound(l) != nil) {
-			_, repeats := s.upcoming(p.X, l, true)
-			all = s.and(all, s.not(repeats))
-		}
+	for _, l := range ending {
+		_, repeats := s.upcoming(p.X, l, true)
+		given = s.and(given, s.not(repeats))
 	}
-	return all
+	return s.implies(given, s.staysWithin(c.Expr, c.Flags))
 }
 
 func (s *state) all(conditions []expr.Expr) formula {
