@@ -17,8 +17,6 @@ args = flags.parse(
 
 nests = None if args.json else load_file("lib/nests.star")
 
-USEFUL_BOUND = 1 << 24  # a larger constant usually only restates the width of the counter
-
 refusals = {fact: "" for fact in args.assume}  # why no function has yet taken each fact
 tally = {"counted": 0, "bounded": 0, "unknown": 0}
 
@@ -89,7 +87,7 @@ def count_rows(l):
         note = "" if any([e.block in l.latches for e in l.exits]) else "  (the last one ends early, at a test)"
         return [["trips", fmt.style(l.trips, "green") + fmt.style(note, "dim")], ["backedges", l.backedges]]
     symbolic = l.max_backedges != None and l.max_backedges.kind != "constant"
-    small = l.constant_max != None and l.constant_max < USEFUL_BOUND
+    small = l.constant_max != None and l.constant_max < nests.USEFUL_BOUND
     tally["bounded" if symbolic or small else "unknown"] += 1
     rows = [["trips", fmt.style("unknown (%s)" % l.why, "yellow")]]
     if symbolic or small:

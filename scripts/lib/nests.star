@@ -1,5 +1,7 @@
 """Helpers for describing whole loop nests."""
 
+USEFUL_BOUND = 1 << 24  # a larger constant usually only restates the width of the counter
+
 def body_of(l):
     """A block that runs once for each pass through l's body: the header, unless that is only the loop's test."""
     inside = [b for b in l.header.successors if l.contains(b)]

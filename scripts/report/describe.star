@@ -1,10 +1,9 @@
 """Turns a function into the data that the report's page shows; model.js gives its types."""
 
 load("lib/lint.star", "findings")
-load("lib/nests.star", "body_of", "element", "nest_of")
+load("lib/nests.star", "USEFUL_BOUND", "body_of", "element", "nest_of")
 load("report/plots.star", "MAX_SERIES", "accesses", "sampler", "steps", "variables")
 
-USEFUL_BOUND = 1 << 24  # a larger constant usually only restates the width of the counter
 MAX_DEPTH = 8  # of a nest that is plotted
 MAX_LOOP_LINES = 400  # of source; a line further off belongs to something inlined
 

@@ -37,7 +37,7 @@ type access struct {
 // offset returns the plainest polynomial that is congruent to the access's offset.
 func (a access) offset() poly.Poly {
 	p, _ := a.inside.Add(a.beyond).Unwrap(a.bits, nil)
-	return p
+	return p.Reduced(a.bits)
 }
 
 // access lifts the instruction v, which must have an address.

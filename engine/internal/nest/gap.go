@@ -57,7 +57,8 @@ func (m *meeting) steadyStart(a access) (poly.Poly, bool) {
 	for i, k := range slices.Backward(vars) {
 		before := k.Poly().Plus(-1)
 		later, earlier := points.With(poly.AtLeast(before, poly.Poly{})), points.Substitute(k, before)
-		if innermost := i == len(vars)-1; !(innermost && m.everyIteration(a.block)) && !(exact && later.ImpliesAll(earlier)) {
+		ranBefore := i == len(vars)-1 && m.everyIteration(a.block) || exact && later.ImpliesAll(earlier)
+		if !ranBefore {
 			return offset, false
 		}
 		step := offset.Sub(offset.Substitute(k, before))

@@ -126,6 +126,9 @@ func (w *nestWriter) access() {
 		index = w.value("add %s %s %s, %s", w.flags(), w.t, row, index)
 	}
 	element := w.pick("i8", "i16", "i16", "i16")
+	if w.t == "i64" && element == "i16" && w.IntN(3) == 0 { // scaled by the element, this goes round the address space
+		index = w.value("add %s i64 %s, %s", w.pick("", "nuw"), index, w.value("shl i64 %s, 63", w.pick(w.scope...)))
+	}
 	p := w.value("getelementptr %s %s, ptr getelementptr inbounds (i8, ptr @a, i64 4096), %s %s", w.pick("", "inbounds"), element, w.t, index)
 	w.line("store %s 0, ptr %s, align 1", element, p)
 }

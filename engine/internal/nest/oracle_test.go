@@ -268,13 +268,14 @@ func (w *watcher) checkFootprint(e event, scope flow.Loop) {
 		return
 	}
 	start, room := w.eval(p.Start), w.eval(p.End.Sub(p.Start)).Plus(-e.size)
-	at := e.address.Sub(w.frame.Value(p.Base).Bits).Sub(start).Unsigned(w.f.Module.Layout.IndexBits(w.f.Type(p.Base)))
+	bits := w.f.Module.Layout.IndexBits(w.f.Type(p.Base))
+	at := e.address.Sub(w.frame.Value(p.Base).Bits).Sub(start).Unsigned(bits)
 	if room.Less(at) {
 		w.refute("%s is %v bytes into [%s, %s)", irtext.Instruction(w.f, e.access), at, p.Start.Format(w.name), p.End.Format(w.name))
 	}
 	if p.Exact {
 		ends, begun := w.untouched[key]
-		w.untouched[key] = [2]bool{(ends[0] || !begun) && !at.IsZero(), (ends[1] || !begun) && !at.Eq(room)}
+		w.untouched[key] = [2]bool{(ends[0] || !begun) && !at.IsZero(), (ends[1] || !begun) && !at.Eq(room.Unsigned(bits))}
 	}
 }
 

@@ -50,7 +50,9 @@ func (s Span) Empty() bool { return s.HasLo && s.HasHi && s.Interval.Empty() }
 func (s Span) Inside(i apint.Interval) bool { return s.Empty() || s.HasLo && s.HasHi && s.Within(i) }
 
 // Has reports whether s holds x.
-func (s Span) Has(x apint.Int) bool { return !(s.HasLo && x.Less(s.Lo) || s.HasHi && s.Hi.Less(x)) }
+func (s Span) Has(x apint.Int) bool {
+	return (!s.HasLo || !x.Less(s.Lo)) && (!s.HasHi || !s.Hi.Less(x))
+}
 
 // Point returns the only member of s.
 func (s Span) Point() (apint.Int, bool) { return s.Lo, s.HasLo && s.HasHi && s.Lo.Eq(s.Hi) }

@@ -209,6 +209,18 @@ func (p Poly) Constant() (apint.Int, bool) {
 	return c, rest.IsZero() && p.Integral()
 }
 
+// Reduced returns a polynomial that is congruent to p modulo 2^width, with the smallest coefficients.
+func (p Poly) Reduced(width int) Poly {
+	if !p.Integral() {
+		return p
+	}
+	terms := slices.Clone(p.terms)
+	for i := range terms {
+		terms[i].coef = terms[i].coef.Signed(width)
+	}
+	return collect(terms, apint.New(1))
+}
+
 // WithoutConstant returns p less its constant term.
 func (p Poly) WithoutConstant() Poly {
 	rest, _ := p.splitConstant()

@@ -11,11 +11,11 @@ import (
 const box = 4
 
 var (
-	i, j, k = named(0, "i", Span{}), named(1, "j", Span{}), named(2, "k", Span{})
-	m, n    = named(3, "m", Span{}), named(4, "n", Span{})
+	i, j, k = named(0, "i"), named(1, "j"), named(2, "k")
+	m, n    = named(3, "m"), named(4, "n")
 )
 
-func named(rank uint64, name string, span Span) *Atom { return Variable(rank, span, name) }
+func named(rank uint64, name string) *Atom { return Variable(rank, Span{}, name) }
 
 func name(a *Atom) string { return a.Ref.(string) }
 

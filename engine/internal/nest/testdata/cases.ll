@@ -320,6 +320,26 @@ done:
   ret void
 }
 
+; The stride is 2^64 + 2, which the machine takes for 2.
+; footprint p: 0, 2*n
+; dependence p p: (0)
+define void @stride_wraps(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %body ]
+  %more = icmp slt i64 %i, %n
+  br i1 %more, label %body, label %done
+body:
+  %index = mul i64 %i, -9223372036854775807
+  %p = getelementptr i16, ptr %a, i64 %index
+  store i16 0, ptr %p, align 1
+  %next = add nsw i64 %i, 1
+  br label %loop
+done:
+  ret void
+}
+
 ; Only the size of the object keeps these addresses from wrapping.
 ; shape p: (k1, k2) of (m)
 ; dependence p p: (0, 0)
