@@ -52,7 +52,7 @@ func TestGeneratedProgramsKeepTheirMeaning(t *testing.T) {
 	var rewritten, compared int
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		shape := gen.Varied(seed)
-		shape.Arrays = shape.Arrays || seed%2 == 0
+		shape.Arrays, shape.Rare = shape.Arrays || seed%2 == 0, seed%5 < 2
 		text := gen.Program(seed, shape)
 		f, options := irtest.Func(t, text), Options{}
 		if seed%4 != 0 {
