@@ -39,17 +39,17 @@ import (
 
 // The limits. A loop beyond maxPhis, maxUses or maxHeight is left alone; the others only narrow the choice.
 const (
-	maxPhis           = 24      // induction variables that a loop has to begin with
-	maxUses           = 256     // uses in a loop
-	maxHeight         = 8       // levels of loops inside a loop; each instruction is visited once for each
-	maxDerived        = 2048    // derived values in a loop
-	maxAtoms          = 255     // invariants that a loop's forms mention
-	maxTerms          = 6       // terms in a form
-	maxLookThrough    = 8       // instructions followed back from an invariant or an increment
-	maxExpressionSize = 40      // nodes in an expression that setup may have to compute
-	maxLinks          = 8       // strides in a chain
-	maxReuse          = 32      // earlier instructions of a block that a formula may share
-	searchBudget      = 200_000 // options that the solver looks at for one loop
+	maxPhis           = 24     // induction variables that a loop has to begin with
+	maxUses           = 256    // uses in a loop
+	maxHeight         = 8      // levels of loops inside a loop; each instruction is visited once for each
+	maxDerived        = 2048   // derived values in a loop
+	maxAtoms          = 255    // invariants that a loop's forms mention
+	maxTerms          = 6      // terms in a form
+	maxLookThrough    = 8      // instructions followed back from an invariant or an increment
+	maxExpressionSize = 40     // nodes in an expression that setup may have to compute
+	maxLinks          = 8      // strides in a chain
+	maxReuse          = 32     // earlier instructions of a block that a formula may share
+	searchBudget      = 15_000 // options that the solver looks at for one loop
 )
 
 // Pass returns the pass loop-reduce.

@@ -31,7 +31,7 @@ type Solver struct {
 
 // Solve returns up to keep solutions with different variables, cheapest first, and then the untouched loop if it is not
 // among them. The untouched loop wins ties. The budget limits the options that are looked at; complete says that it
-// sufficed.
+// sufficed. If not, twice as much again goes to local search.
 func (s *Solver) Solve(p *Problem, keep, budget int) (solutions []Solution, complete bool) {
 	s.p, s.keep, s.budget, s.best = p, keep, budget, nil
 	s.basket.reset(p)
@@ -45,10 +45,14 @@ func (s *Solver) Solve(p *Problem, keep, budget int) (solutions []Solution, comp
 		s.try(0)
 	}
 	s.extend(0, 0, 0)
+	if complete = s.budget > 0; !complete {
+		s.budget = 2 * budget
+		s.polish()
+	}
 	if !slices.ContainsFunc(s.best, func(found Solution) bool { return found.Untouched }) {
 		s.best = append(s.best, untouched)
 	}
-	return s.best, s.budget > 0
+	return s.best, complete
 }
 
 // greedy adds the variable that lowers the floors most, for as long as one pays for itself.
@@ -94,6 +98,23 @@ func (s *Solver) extend(set Set, first int, paid Cost) {
 			s.try(set | 1<<v)
 		}
 		s.extend(set|1<<v, v+1, withV)
+	}
+}
+
+// polish improves the best solution by adding, dropping or exchanging one variable at a time. A search that was cut
+// short has seen only sets with the first few variables.
+func (s *Solver) polish() {
+	for before := impossible; s.best[0].Cost < before; {
+		before = s.best[0].Cost
+		for v := 0; v < len(s.p.Variables) && s.budget > 0; v++ {
+			s.try(s.best[0].Variables ^ 1<<v)
+		}
+		for v := 0; v < len(s.p.Variables) && s.best[0].Cost == before; v++ {
+			set := s.best[0].Variables
+			for rest := set; rest != 0 && set>>v&1 == 0 && s.budget > 0; rest &= rest - 1 {
+				s.try(set&^(rest&-rest) | 1<<v)
+			}
+		}
 	}
 }
 
