@@ -11,6 +11,7 @@ package expr
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"scevscript/engine/internal/apint"
@@ -57,13 +58,13 @@ type Arena struct {
 
 // NewArena returns an empty arena for f, whose control flow is g.
 func NewArena(f *ir.Func, g *flow.Graph) *Arena {
-	const initial = 64
+	initial := 1 << bits.Len(uint(min(f.NumValues()/2, 1<<12))|16)
 	return &Arena{
 		f: f, g: g,
 		nodes:     make([]node, 1, initial),
 		operands:  make([]Expr, 0, initial),
 		constants: make([]apint.Int, 0, initial/4),
-		table:     make([]Expr, 4*initial),
+		table:     make([]Expr, 2*initial),
 	}
 }
 
@@ -124,8 +125,10 @@ func (x *Arena) insert(n node, slot uint32) Expr {
 	e := Expr(len(x.nodes))
 	x.nodes = append(x.nodes, n)
 	x.table[slot] = e
-	if 2*len(x.nodes) > len(x.table) {
-		x.table = make([]Expr, 4*len(x.table))
+	if 2*len(x.nodes) == len(x.table) {
+		x.nodes = append(make([]node, 0, len(x.table)), x.nodes...)
+		x.operands = slices.Grow(x.operands, len(x.operands))
+		x.table = make([]Expr, 2*len(x.table))
 		mask := uint32(len(x.table) - 1)
 		for old := Expr(1); old <= e; old++ {
 			slot = x.nodes[old].hash & mask

@@ -9,6 +9,9 @@ import (
 // Len returns a number above every id in the arena.
 func (x *Arena) Len() int { return len(x.nodes) }
 
+// Cap returns the Len that the arena has room for. A side table of that size seldom has to grow.
+func (x *Arena) Cap() int { return cap(x.nodes) }
+
 // Kind returns the operation at the root of e, or 0 for None.
 func (x *Arena) Kind(e Expr) Kind { return x.nodes[e].kind }
 

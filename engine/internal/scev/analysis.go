@@ -124,9 +124,15 @@ func Analyze(ctx context.Context, f *ir.Func, g *flow.Graph, options Options) (*
 // node returns e's entry, which is valid only until the next call.
 func (a *Analysis) node(e expr.Expr) *nodeInfo {
 	if int(e) >= len(a.nodes) {
-		a.nodes = append(a.nodes, make([]nodeInfo, a.X.Len()+32-len(a.nodes))...)
+		a.growNodes()
 	}
 	return &a.nodes[e]
+}
+
+func (a *Analysis) growNodes() {
+	grown := make([]nodeInfo, a.X.Cap())
+	copy(grown, a.nodes)
+	a.nodes = grown
 }
 
 // upToDate reports whether something found for e at a time has seen all that was since published about e's loop.

@@ -1,6 +1,8 @@
 package scev
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
@@ -32,6 +34,9 @@ func (a *Analysis) rangeOf(e expr.Expr) apint.Range {
 func (a *Analysis) storeRange(e expr.Expr, r apint.Range) {
 	n := a.node(e)
 	if n.rangeSlot == 0 {
+		if len(a.ranges) == cap(a.ranges) {
+			a.ranges = slices.Grow(a.ranges, max(8, len(a.ranges)))
+		}
 		a.ranges = append(a.ranges, r)
 		n.rangeSlot = uint32(len(a.ranges))
 	}
@@ -91,7 +96,7 @@ func (a *Analysis) guardedRange(e expr.Expr, at point, depth int) apint.Range {
 	return r
 }
 
-const recentRanges = 64
+const recentRanges = 32
 
 // recentRange remembers one result of guardedRange under everything that it depends on.
 type recentRange struct {
