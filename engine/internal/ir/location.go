@@ -51,6 +51,9 @@ const maxScopeDepth = 64
 func (m *Module) LocationOf(md Metadata) Location {
 	var l Location
 	node := m.Node(md)
+	if node.Kind == "" {
+		return l
+	}
 	l.Line, _ = strconv.Atoi(string(node.Field("line")))
 	l.Column, _ = strconv.Atoi(string(node.Field("column")))
 	for i := 0; i < maxScopeDepth && node.Kind != ""; i++ {
