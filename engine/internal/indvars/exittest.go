@@ -78,7 +78,10 @@ func (s *simplifier) testAgainstCount(l flow.Loop, e exit, variable ir.Value, co
 	if step, _ := s.x.Constant(s.x.Step(rec)); step.Abs().Is(1) {
 		budget = maxCheapCost
 	}
-	last := s.a.Simplify(s.x.AtIteration(rec, l, count), entry)
+	last := s.x.AtIteration(rec, l, count)
+	if s.x.Bits(count) < s.x.Bits(rec) {
+		last = s.a.Simplify(last, entry) // the count is simple already, but its extension is new
+	}
 	if !s.isAffordable(last, entry, budget) || !s.allows(l, rewrittenTest) {
 		return false
 	}
