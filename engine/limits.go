@@ -8,6 +8,6 @@ const (
 	maxInlineDepth = 256           // inlined calls followed for a source location, in case they form a cycle
 	maxExprDepth   = 10_000        // the nesting of an expression, which bounds the stack that a walk needs
 
-	maxRetainedWeight = 1 << 19 // of the first analyses that a module keeps; about 50 MB
+	maxRetainedWeight = 1 << 19 // of the first analyses that a module keeps; see analysisWeight
 	maxWindow         = 512     // functions analysed ahead of a question
 )
