@@ -162,6 +162,8 @@ type watcher struct {
 	frame     *interp.Frame
 	iteration []int64  // by loop
 	at        ir.Value // the instruction about to run, or the branch just taken
+
+	zeroAbsorbs bool // see evalWithUntakenSteps
 }
 
 func (w *watcher) Before(v ir.Value) {

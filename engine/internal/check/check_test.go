@@ -164,6 +164,15 @@ func TestLaterUndefinedBehaviourExcusesAClaim(t *testing.T) {
 	}
 }
 
+func TestAStepThatIsNeverTakenMayBePoison(t *testing.T) {
+	a := checktest.Analyze(t, irtest.Func(t, "define i2 @f(i2 %n, i2 range(i2 0, 1) %step) {\n%r = add i2 0, 0\nret i2 %r\n}"))
+	n, step, r := a.Of(a.F.Params()[0]), a.Of(a.F.Params()[1]), a.F.ValueNamed("r")
+	set := &claim.Set{F: a.F, G: a.G, X: a.X, Claims: []claim.Claim{{Kind: claim.Value, Value: r, At: a.F.Next(r), Expr: a.X.Mul(n, step)}}}
+	if refuted := sweep(t, set).Refuted(); len(refuted) != 1 || fmt.Sprint(refuted[0].Args) != "[1 1]" {
+		t.Errorf("%d claims are refuted, and the first input to do so should be [1 1]", len(refuted))
+	}
+}
+
 func TestCalleesAreCheckedToo(t *testing.T) {
 	m := irtest.Parse(t, fmt.Sprintf(byTwos, "nuw")+"\ndefine i4 @main() {\n%r = call i4 @f(i4 6)\nret i4 %r\n}")
 	claimsOf := func(f *ir.Func) *claim.Set { return claim.All(checktest.Analyze(t, f)) }

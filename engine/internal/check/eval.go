@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
@@ -13,6 +15,8 @@ type number struct {
 	n    apint.Int
 	lack string
 }
+
+const poison = "poison"
 
 func (n number) String() string {
 	if n.lack != "" {
@@ -41,6 +45,22 @@ func (w *watcher) eval(e expr.Expr) number {
 	return entry.value
 }
 
+// evalWithUntakenSteps takes zero times poison as zero. An exit value has a term step * count, and a step that is never
+// taken need not have a value; the expander freezes it.
+func (w *watcher) evalWithUntakenSteps(e expr.Expr) number {
+	w.zeroAbsorbs = true
+	w.memo.epoch++
+	n := w.eval(e)
+	w.zeroAbsorbs = false
+	w.memo.epoch++
+	return n
+}
+
+func (w *watcher) isZero(e expr.Expr) bool {
+	n := w.eval(e)
+	return n.lack == "" && n.n.IsZero()
+}
+
 func (w *watcher) compute(e expr.Expr) number {
 	x, operands := w.X, w.X.Args(e)
 	switch x.Kind(e) {
@@ -53,6 +73,10 @@ func (w *watcher) compute(e expr.Expr) number {
 		return number{lack: "vscale"}
 	case expr.AddRec:
 		return w.recurrence(e)
+	case expr.Mul:
+		if w.zeroAbsorbs && slices.ContainsFunc(operands, w.isZero) {
+			return number{}
+		}
 	default:
 	}
 	result := w.eval(operands[0])
@@ -86,7 +110,7 @@ func (w *watcher) leaf(v ir.Value) number {
 	}
 	value := w.frame.Value(v)
 	if value.Poison {
-		return number{lack: "poison"}
+		return number{lack: poison}
 	}
 	return number{n: value.Bits}
 }

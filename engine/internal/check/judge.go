@@ -67,7 +67,11 @@ func (w *watcher) testValue(c *claim.Claim) string {
 	if c.Signed {
 		v.Bits = v.Bits.Signed(w.F.Type(c.Value).Bits())
 	}
-	if n := w.eval(c.Expr); n.lack != "" || !n.n.Eq(v.Bits.Unsigned(bits)) {
+	n := w.eval(c.Expr)
+	if n.lack == poison {
+		n = w.evalWithUntakenSteps(c.Expr)
+	}
+	if n.lack != "" || !n.n.Eq(v.Bits.Unsigned(bits)) {
 		return fmt.Sprintf("it is %v, and the claim gives %v", v.Bits.Unsigned(bits), n)
 	}
 	return ""

@@ -37,6 +37,7 @@ const (
 	// TripMultiple: when Loop is left, the constant Expr divides k+1.
 	TripMultiple
 	// ExitValue: when Loop is left, by Exit if that is set, from where Value is defined, Value is poison or equals Expr.
+	// Here and in the next kind, zero times poison is zero.
 	ExitValue
 	// Value: just before At, Value is poison or equals Expr, after an extension as Signed says if Expr is wider.
 	Value
