@@ -97,7 +97,8 @@ func (x *Arena) sum(terms []term, constant apint.Int, bits int) Expr {
 			continue
 		}
 		// Scaling can turn a recurrence's step to zero, which leaves its start: an expression of any kind.
-		flat = flat && (x.Kind(t.rest) != AddRec || x.Kind(operand) == AddRec)
+		// One that is too large to scale stays a multiple, which is a term already.
+		flat = flat && (x.Kind(t.rest) != AddRec || x.Kind(operand) == AddRec || x.Size(t.rest) > foldSize)
 		deepest = max(deepest, x.Loop(operand))
 		operands = append(operands, operand)
 	}

@@ -126,7 +126,7 @@ func (a *Analysis) markUses(l flow.Loop, b ir.Block) {
 	}
 	if cond, yes, no := f.CondBr(f.Last(b)); cond != 0 && a.G.InLoop(l, yes) != a.G.InLoop(l, no) {
 		// Staying needs every conjunct, even one that a select would shield on the way out.
-		a.conjuncts(cond, a.G.InLoop(l, yes), func(part ir.Value, _ bool) { mark(part, usedIfContinuing) })
+		a.conjuncts(cond, a.G.InLoop(l, yes), l, func(part ir.Value, _ bool) { mark(part, usedIfContinuing) })
 	}
 	for v := f.Last(b); v != 0; v = f.Prev(v) {
 		kind := usedIfContinuing

@@ -169,7 +169,8 @@ func (b *bisection) double(v ir.Value) (d doubled, ok bool) {
 func (b *bisection) halve(v ir.Value, whole doubled) (doubled, bool) {
 	a, op := b.a, b.a.F.Op(v)
 	halved := a.operand(v, 0)
-	nonNegative := b.nonNegative(whole) || a.holds(comparison{ir.SGE, halved, a.X.Int(0, a.bits(v))}, a.before(v))
+	// Under the unsigned reading no number is negative, which says nothing about the sign bit that ashr and sdiv see.
+	nonNegative := b.signed && b.nonNegative(whole) || a.holds(comparison{ir.SGE, halved, a.X.Int(0, a.bits(v))}, a.before(v))
 	rounding := apint.Interval{Lo: apint.New(-1), Hi: apint.New(int64(boolIndex(op == ir.OpSDiv && !nonNegative)))}
 	half := doubled{[2]int64{whole.of[0] / 2, whole.of[1] / 2}, apint.Interval{Lo: whole.extra.Lo.Shr(1), Hi: whole.extra.Hi.Plus(1).Shr(1)}.Add(rounding)}
 	return half, whole.of[0]%2 == 0 && whole.of[1]%2 == 0 && (nonNegative || b.signed == (op == ir.OpAShr || op == ir.OpSDiv))

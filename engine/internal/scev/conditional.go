@@ -5,6 +5,7 @@ import (
 
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
 )
 
 // addCondition finds the conditions under which every test has a count and one of them is sure to fail.
@@ -24,16 +25,24 @@ func (a *Analysis) addCondition(count *Count, live []*limit, l flow.Loop) {
 	if !slices.ContainsFunc(granted, (*limit).sure) {
 		conditions, granted[0].unless = append(conditions, a.negations(granted[0].unless)...), expr.None
 	}
+	conditional := a.earliest(granted, l)
+	if a.hasUndef(conditional) || slices.ContainsFunc(conditions, func(cond expr.Expr) bool { return a.X.Is(cond, 0) || a.hasUndef(cond) }) {
+		return
+	}
 	for _, cond := range conditions {
-		if a.X.Is(cond, 0) {
-			count.Conditions = nil
-			return
-		}
 		if cond = a.total(cond, a.entry(l)); !slices.Contains(count.Conditions, cond) {
 			count.Conditions = append(count.Conditions, cond)
 		}
 	}
-	count.Conditional = a.earliest(granted, l)
+	count.Conditional = conditional
+}
+
+// hasUndef reports whether e rests on undef or poison. Each use may see another value, so no check on entry can settle it.
+func (a *Analysis) hasUndef(e expr.Expr) bool {
+	return a.X.Any(e, func(part expr.Expr) bool {
+		op := a.F.Op(a.X.Value(part))
+		return op == ir.OpUndef || op == ir.OpPoison
+	})
 }
 
 // negations returns conditions that together say that cond is false.

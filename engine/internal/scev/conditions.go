@@ -46,31 +46,32 @@ func (a *Analysis) logical(v ir.Value) (first, second ir.Value, isAnd bool) {
 }
 
 // conjuncts yields, in the order of evaluation, parts that all have the yielded value exactly when cond has the wanted one.
-// None of them is then poison.
-func (a *Analysis) conjuncts(cond ir.Value, want bool, yield func(part ir.Value, want bool)) {
+// None of them is then poison. Only the phis inside l are taken apart: a part of an earlier one would look invariant in l,
+// though it need not have been computed on the way there.
+func (a *Analysis) conjuncts(cond ir.Value, want bool, l flow.Loop, yield func(part ir.Value, want bool)) {
 	budget := maxConjuncts
-	a.splitCondition(cond, want, &budget, yield)
+	a.splitCondition(cond, want, l, &budget, yield)
 }
 
-func (a *Analysis) splitCondition(cond ir.Value, want bool, budget *int, yield func(ir.Value, bool)) {
+func (a *Analysis) splitCondition(cond ir.Value, want bool, l flow.Loop, budget *int, yield func(ir.Value, bool)) {
 	f := a.F
 	if *budget--; *budget > 0 {
 		if first, second, isAnd := a.logical(cond); first != 0 && isAnd == want {
-			a.splitCondition(first, want, budget, yield)
-			a.splitCondition(second, want, budget, yield)
+			a.splitCondition(first, want, l, budget, yield)
+			a.splitCondition(second, want, l, budget, yield)
 			return
 		}
-		if last, path := a.shortCircuit(cond, want); last != 0 {
+		if last, path := a.shortCircuit(cond, want); last != 0 && a.G.InLoop(l, a.G.BlockOf(cond)) {
 			for _, edge := range slices.Backward(path) {
 				branch, yes, _ := f.CondBr(f.Last(edge.From))
-				a.splitCondition(branch, yes == edge.To, budget, yield)
+				a.splitCondition(branch, yes == edge.To, l, budget, yield)
 			}
-			a.splitCondition(last, want, budget, yield)
+			a.splitCondition(last, want, l, budget, yield)
 			return
 		}
 		if f.Op(cond) == ir.OpXor {
 			if c, ok := f.Int64(f.Arg(cond, 1)); ok {
-				a.splitCondition(f.Arg(cond, 0), want == (c == 0), budget, yield)
+				a.splitCondition(f.Arg(cond, 0), want == (c == 0), l, budget, yield)
 				return
 			}
 		}
@@ -169,7 +170,7 @@ func (a *Analysis) givenStaying(e expr.Expr, l flow.Loop, latch ir.Block) expr.E
 	}
 	for _, exit := range a.G.Exits(l)[:min(len(a.G.Exits(l)), maxConjuncts)] {
 		if cond, yes, _ := a.F.CondBr(a.F.Last(exit.From)); cond != 0 && a.G.LoopOf(exit.From) == l && a.G.Dominates(exit.From, latch) {
-			a.conjuncts(cond, yes != exit.To, func(part ir.Value, want bool) {
+			a.conjuncts(cond, yes != exit.To, l, func(part ir.Value, want bool) {
 				e = a.given(e, a.seenFrom(part, exit.From), want)
 			})
 		}

@@ -61,7 +61,7 @@ func (a *Analysis) switchLimits(exit flow.Edge, l flow.Loop) (limits []limit) {
 // and that is the only place where it matters.
 func (a *Analysis) conditionLimits(cond ir.Value, want bool, b ir.Block, l flow.Loop, depth int) []limit {
 	var limits []limit
-	a.conjuncts(cond, want, func(part ir.Value, want bool) {
+	a.conjuncts(cond, want, l, func(part ir.Value, want bool) {
 		if first, second, _ := a.logical(part); first != 0 && depth > 0 {
 			limits = append(limits, a.eitherLimit(part, first, second, want, b, l, depth-1))
 		} else {

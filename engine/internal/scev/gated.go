@@ -53,7 +53,8 @@ func (a *Analysis) gatedLimits(exit flow.Edge, l flow.Loop) []limit {
 		if t.count == expr.None || len(t.needs) > 0 || lazy && !x.Is(early, 1) || t.unless != expr.None && !x.Is(early, 1) {
 			return nil
 		}
-		if t.ends = false; lazy {
+		// The loop may go on after the test has failed, so the test bounds nothing.
+		if t.ends, t.bound = false, expr.None; lazy {
 			t.gate, t.why = late, conditionalExit
 		} else {
 			a.orUnless(t, x.Not(x.SeqUMin(early, late)), conditionalExit)

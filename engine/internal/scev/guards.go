@@ -83,7 +83,7 @@ func (a *Analysis) switchConditions(edge flow.Edge, taken bool) []comparison {
 
 func (a *Analysis) publishCondition(cond ir.Value, want bool, edge flow.Edge, since point) {
 	f := a.F
-	a.conjuncts(cond, want, func(part ir.Value, want bool) {
+	a.conjuncts(cond, want, flow.NoLoop, func(part ir.Value, want bool) {
 		if f.Op(part) != ir.OpICmp {
 			a.record(a.asComparison(a.seenAcross(part, edge), want), since, true)
 			return

@@ -111,7 +111,7 @@ func (a *Analysis) combineRanges(e expr.Expr, at point, depth int) apint.Range {
 	case expr.Select:
 		return a.armRange(e, true, at, depth).Join(a.armRange(e, false, at, depth))
 	case expr.ICmp:
-		if verdict := compareRanges(x.Pred(e), operand(0), operand(1)); verdict != Unknown {
+		if verdict := compareRanges(x.Pred(e), operand(0), operand(1)); verdict != Unknown && a.isWhole(x.Arg(e, 0)) {
 			return a.rangeOf(x.Bool(verdict == True))
 		}
 		return apint.Full(1)
@@ -122,12 +122,17 @@ func (a *Analysis) combineRanges(e expr.Expr, at point, depth int) apint.Range {
 	}
 }
 
+// isWhole reports whether e's range covers every bit that a comparison sees. A pointer may have more than its index.
+func (a *Analysis) isWhole(e expr.Expr) bool {
+	return !a.X.IsPointer(e) || a.F.Module.Layout.PointerBits(a.X.Type(e)) == a.X.Bits(e)
+}
+
 // armRange bounds one arm of a select, which may be a side of the comparison that chooses it.
 func (a *Analysis) armRange(choice expr.Expr, yes bool, at point, depth int) apint.Range {
 	arm, known := a.X.Arg(choice, 2-boolIndex(yes)), a.asComparison(a.X.Arg(choice, 0), yes)
 	r := a.guardedRange(arm, at, depth)
 	for _, c := range [2]comparison{known, known.swapped()} {
-		if c.left == arm {
+		if c.left == arm && a.isWhole(arm) {
 			r = constrain(r, c.pred, a.rangeOf(c.right), a.X.Bits(arm))
 		}
 	}

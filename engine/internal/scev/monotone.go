@@ -54,7 +54,7 @@ func (a *Analysis) carryTest(l flow.Loop) {
 	if cond == 0 || yes == no {
 		return
 	}
-	a.conjuncts(cond, yes == header, func(part ir.Value, want bool) {
+	a.conjuncts(cond, yes == header, l, func(part ir.Value, want bool) {
 		t := a.testOf(part, want, latch, l)
 		now, first, carried := [2]expr.Expr{t.left, t.right}, [2]expr.Expr{t.left, t.right}, false
 		for side, e := range now {

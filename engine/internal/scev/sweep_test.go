@@ -23,7 +23,8 @@ import (
 // the narrow type, W a wider one, K any constant, and P any predicate.
 type family struct{ name, phis, body string }
 
-const skeleton = `declare void @exit(i32)
+const skeleton = `@cells = global [32 x i8] zeroinitializer
+declare void @exit(i32)
 define void @stop(T %v) {
   %now = icmp eq T %v, K
   br i1 %now, label %quit, label %back
@@ -35,6 +36,7 @@ back:
 }
 define T @f(T %a, T %b, T %c) «|mustprogress» {
 entry:
+  %middle = getelementptr inbounds i8, ptr @cells, i64 16
   %guard = «icmp P T %a, %b|icmp P T %b, K|icmp P T %c, K|icmp P T %a, K|icmp eq T 0, 0|icmp eq T 0, 0»
   br i1 %guard, label %loop, label %skip
 loop:
@@ -104,6 +106,27 @@ func families() []family {
 			"%i.next = select i1 %side, T %above, T %i\n%j.next = select i1 %side, T %j, T %under\n%more = icmp «slt|ult|sle|ule|ne» T «%i, %j|%i.next, %j.next»"},
 		{"halving", counter, "%half = «lshr|ashr» T %i, 1\n%side = icmp P T %half, %c\n%rest = sub «|nsw» T %i, %half\n%less = add T %rest, «-1|0»\n" +
 			"%i.next = select i1 %side, T %less, T %half\n" + test},
+		{"inner loop", counter, "br label %inner\ninner:\n%j = phi T [ «%i|%i|0|%b», %body ], [ %j.next, %again ]\n%s = phi T [ %i, %body ], [ %s.next, %again ]\n" +
+			"%j.next = «add|sub» «|nsw|nuw» T %j, «1|1|K»\n%s.next = «add|add|sub» «|nsw|nuw» T %s, «1|K|%j|%c»\n%p = icmp P T «%j|%j.next|%i|%s», «%b|K»\n" +
+			"br i1 «%p|true», label %again, label «%done|%exit|%skip»\nagain:\n%q = icmp P T «%j|%j.next», «%i|%b|%c|K|K»\nbr i1 %q, label %inner, label %done\n" +
+			"done:\n%i.next = add «|nsw|nuw» T «%i|%s|%s.next|%j|%j.next», «0|1|K»\n" + test},
+		{"loops in a row", counter, "br label %inner\ninner:\n%j = phi T [ «%i|0|%b», %body ], [ %j.next, %inner ]\n%lag = phi T [ «%i|K», %body ], [ «%j|%j.next», %inner ]\n" +
+			"%j.next = add «|nsw|nuw» T %j, «1|-1|K»\n%p = icmp P T «%j|%j.next|%lag», «%b|%i|K»\nbr i1 %p, label %inner, label %next\n" +
+			"next:\n%s = phi T [ «%j|%j.next|%lag», %inner ], [ %s.next, %next ]\n%s.next = add «|nsw|nuw» T %s, «1|-1|K»\n%v = «zext|sext» T «%s|%lag|%j» to W\n" +
+			"%q = icmp P T «%s|%s.next», «%j|%i|%c|K»\nbr i1 %q, label %next, label %done\ndone:\n%i.next = add «|nsw|nuw» T «%i|%s|%lag», «1|K»\n" + test},
+		{"irreducible", counter, "%p = icmp P T %i, «%c|K»\nbr i1 %p, label %left, label %right\nleft:\n%u = phi T [ «%i|K», %body ], [ %v.next, %right ]\n" +
+			"%u.next = add «|nsw|nuw» T %u, «1|K»\n%q = icmp P T %u, «%b|K»\nbr i1 %q, label %right, label «%done|%exit»\nright:\n%v = phi T [ %i, %body ], [ %u.next, %left ]\n" +
+			"%v.next = add «|nsw|nuw» T %v, «0|K»\n%r = icmp P T «%v|%i», «%b|K»\nbr i1 %r, label %left, label %done\ndone:\n" + step + test},
+		{"two latches", "%i = phi T [ «%a|K», %entry ], [ %i.next, %latch ], [ «%i.next|%i.next|%i|%other», %side ]\n",
+			step + "%other = add «|nsw|nuw» T %i, «1|K»\n%p = icmp P T «%i|%i.next», «%c|K»\nbr i1 %p, label %side, label %rest\n" +
+				"side:\nswitch T «%i|%i.next|%b», label %loop [ T K, label «%rest|%exit|%skip» ]\nrest:\n" + test},
+		{"pointer", counter + "%p = phi ptr [ %middle, %entry ], [ %p.next, %latch ]\n",
+			step + "%p.next = getelementptr «|inbounds|inbounds|nuw|nusw» «i8|i16», ptr %p, T «1|-1|K|%c»\n" +
+				"%at = getelementptr «|inbounds|inbounds nuw» i8, ptr «%p|%middle», T «%i|K»\n«||store i8 0, ptr %at»\n" +
+				"%end = getelementptr «|inbounds|inbounds» «i8|i16», ptr «%middle|%middle|%p», T «%b|K|%i»\n" +
+				"%more = icmp P ptr «%p|%p.next|%at», %end"},
+		{"gated shrinking", counter, "%i.next = «lshr|ashr|sdiv» T %i, «1|1|2»\n%p = icmp P T «%i|%i.next», «0|K|%b»\n%q = icmp P T %b, K\n" +
+			"br i1 %p, label %join, label %second\nsecond:\nbr i1 %q, label %join, label %skip\njoin:\n%more = icmp P T %a, K"},
 		{"idioms", counter, step + "%p = icmp P T %i, «%b|K»\n%u = select i1 %p, T «%i|%i.next|K», T «%b|K|%i»\n" +
 			"%v = «and|or|or disjoint|xor|lshr|ashr|shl|urem|srem|udiv|sdiv|mul» T «%u|%i», «K|K|%c»\n%w = «zext|sext|zext nneg» T %v to W\n" +
 			"%more = icmp P W %w, K"},
@@ -124,6 +147,9 @@ func (f family) instance(rng *rand.Rand, bits int) string {
 			"K": fmt.Sprint(rng.IntN(1<<bits) - 1<<(bits-1)), "P": predicates[rng.IntN(len(predicates))],
 		}[hole]
 	})
+	if strings.Contains(f.phis, "%side ]") {
+		text = strings.Replace(text, "[ %k.next, %latch ]", "[ %k.next, %latch ], [ %k.next, %side ]", 1)
+	}
 	for _, call := range regexp.MustCompile(`call (.*) (@llvm[^(]*)\(`).FindAllStringSubmatch(text, -1) {
 		text += fmt.Sprintf("\ndeclare %s %s(i%d, i%[3]d)", call[1], call[2], bits)
 	}
