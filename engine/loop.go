@@ -146,31 +146,5 @@ func (l Loop) Location() Location {
 	if g == nil {
 		return Location{}
 	}
-	f := l.fn.ir
-	for _, latch := range g.Latches(id) {
-		if at := f.LoopLocation(f.Terminator(latch)); at.Line != 0 {
-			return Location(at)
-		}
-	}
-	if f.Global.Subprogram == "" {
-		return Location{}
-	}
-	for v := range f.Instrs(l.header) {
-		if at := f.Module.LocationOf(outermostCall(f.Module, f.Metadata(v, "dbg"))); at.Line != 0 {
-			return Location(at)
-		}
-	}
-	return Location{}
-}
-
-// outermostCall follows a location out of inlined code, such as that of Rust's iterators.
-func outermostCall(m *ir.Module, location ir.Metadata) ir.Metadata {
-	for range maxInlineDepth {
-		caller := m.Node(location).Field("inlinedAt")
-		if m.Node(caller).Kind == "" {
-			break
-		}
-		location = caller
-	}
-	return location
+	return Location(l.fn.ir.LoopLocation(l.header, g.Latches(id)))
 }

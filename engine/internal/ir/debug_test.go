@@ -2,6 +2,7 @@ package ir_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,7 +79,7 @@ func TestSourcePlacesAndNames(t *testing.T) {
 	made := f.Builder(f.Before(a)).Freeze(a, "")
 	_, progresses := f.LoopProperty(branch, "llvm.loop.mustprogress")
 	_, unrolls := f.LoopProperty(branch, "llvm.loop.unroll.enable")
-	got := fmt.Sprintf("%v|%v|%v|%v|%s|%s|%v %v|%v", f.Location(a), f.Location(made), f.Location(branch), f.LoopLocation(branch),
+	got := fmt.Sprintf("%v|%v|%v|%v|%s|%s|%v %v|%v", f.Location(a), f.Location(made), f.Location(branch), f.LoopLocation(0, slices.Collect(f.Blocks())),
 		f.SourceName(f.Params()[0]), f.SourceName(a), progresses, unrolls, f.Module.TextLocation(f.Offset(a)))
 	if want := `a, "b".c:7:9|a, "b".c:7:9||a, "b".c:5|count||true false|test.ll:2:3`; got != want {
 		t.Errorf(" got %s\nwant %s", got, want)

@@ -34,14 +34,36 @@ func (m *Module) TextLocation(offset int) Location {
 // Location returns where debug information says that v came from.
 func (f *Func) Location(v Value) Location { return f.Module.LocationOf(f.Metadata(v, "dbg")) }
 
-// LoopLocation returns where the !llvm.loop of the terminator v says that its loop begins.
-func (f *Func) LoopLocation(v Value) Location {
-	for operand := range f.Module.Node(f.Metadata(v, "llvm.loop")).Operands() {
-		if f.Module.Node(operand).Kind == "DILocation" {
-			return f.Module.LocationOf(operand)
+// LoopLocation returns where a loop begins: where the !llvm.loop of one of its latches says, or else
+// at the first located instruction of its header.
+func (f *Func) LoopLocation(header Block, latches []Block) Location {
+	m := f.Module
+	for _, latch := range latches {
+		for operand := range m.Node(f.Metadata(f.Last(latch), "llvm.loop")).Operands() {
+			if m.Node(operand).Kind == "DILocation" {
+				return m.LocationOf(operand)
+			}
+		}
+	}
+	for v := f.First(header); v != 0 && f.Global.Subprogram != ""; v = f.Next(v) {
+		if at := m.LocationOf(m.outermostCall(f.Metadata(v, "dbg"))); at.Line != 0 {
+			return at
 		}
 	}
 	return Location{}
+}
+
+// outermostCall follows a location out of inlined code, such as that of Rust's iterators.
+func (m *Module) outermostCall(location Metadata) Metadata {
+	const maxInlineDepth = 1000 // ends the walk on locations that form a cycle
+	for range maxInlineDepth {
+		caller := m.Node(location).Field("inlinedAt")
+		if m.Node(caller).Kind == "" {
+			break
+		}
+		location = caller
+	}
+	return location
 }
 
 // maxScopeDepth ends the search for a file in scopes that form a cycle.

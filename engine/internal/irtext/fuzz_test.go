@@ -23,7 +23,7 @@ func checkAnyInput(t *testing.T, text string) {
 	}
 	for _, f := range m.Funcs {
 		for v := range f.AllInstrs() {
-			_, _, _, _ = f.Effects(v), f.Ranges(v), f.Location(v), f.LoopLocation(v)
+			_, _, _, _ = f.Effects(v), f.Ranges(v), f.Location(v), f.LoopLocation(f.BlockOf(v), f.Preds(f.BlockOf(v)))
 			_, _ = f.SourceName(v), f.BranchWeights(v)
 			if f.Op(v) == ir.OpGEP {
 				f.DecomposeGEP(v, nil)

@@ -1,6 +1,10 @@
 package pass
 
-import "scevscript/engine/internal/ir"
+import (
+	"slices"
+
+	"scevscript/engine/internal/ir"
+)
 
 // A Remark says what a pass did to a loop or a function, or why it did nothing.
 type Remark struct {
@@ -51,16 +55,7 @@ func (u *Unit) remark(header ir.Block, changed bool, code, message string) Remar
 
 // loopLocation asks for no graph, because remarks are made between edits.
 func loopLocation(f *ir.Func, header ir.Block) ir.Location {
-	preds := f.Preds(header)
-	for i := len(preds) - 1; i >= 0; i-- { // a latch usually comes last
-		if at := f.LoopLocation(f.Last(preds[i])); at.Line != 0 {
-			return at
-		}
-	}
-	for v := range f.Instrs(header) {
-		if at := f.Location(v); at.Line != 0 {
-			return at
-		}
-	}
-	return ir.Location{}
+	preds := slices.Clone(f.Preds(header))
+	slices.Reverse(preds) // a latch usually comes last
+	return f.LoopLocation(header, preds)
 }

@@ -88,7 +88,7 @@ func TestUnoptimisedLoopKeepsItsVariablesAndMetadata(t *testing.T) {
 		variables = append(variables, f.SourceName(phi))
 	}
 	test := f.Last(g.Latch(1))
-	if count(f, "alloca") != 0 || !slices.Equal(variables, []string{"total", "i"}) || len(f.Targets(test)) != 2 || f.LoopLocation(test).Line != 5 {
+	if count(f, "alloca") != 0 || !slices.Equal(variables, []string{"total", "i"}) || len(f.Targets(test)) != 2 || f.LoopLocation(0, []ir.Block{f.BlockOf(test)}).Line != 5 {
 		t.Errorf("the phis hold %v in\n%s", variables, irtext.Function(f))
 	}
 }
