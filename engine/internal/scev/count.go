@@ -11,7 +11,7 @@ import (
 
 // Count says how often a loop takes a backedge, as an unsigned number.
 type Count struct {
-	Exact       expr.Expr // or None; it has a value, which is not poison, whenever the loop is entered and then left
+	Exact       expr.Expr // or None; it has a value whenever the loop is entered and then left, which only an unused step can poison
 	Max         expr.Expr // or None; it may be poison if no backedge is taken
 	ConstantMax apint.Int
 	Bounded     bool   // ConstantMax and Max are set

@@ -18,12 +18,14 @@ func TestAnArithmeticShiftDoesNotHalveAnUnsignedNumber(t *testing.T) {
 func TestAGatedTestBoundsNothing(t *testing.T) {
 	f := irtest.Func(t, `define void @f(i8 %a, i1 noundef %strict) {
 entry:
-  %start = and i8 %a, 127
   br label %loop
 loop:
-  %i = phi i8 [ %start, %entry ], [ %j, %latch ]
+  %i = phi i8 [ %a, %entry ], [ %j, %latch ]
+  %negative = icmp slt i8 %i, 0
+  br i1 %negative, label %exit, label %body
+body:
   %j = ashr i8 %i, 1
-  %small = icmp sle i8 %i, 0
+  %small = icmp eq i8 %i, 0
   br i1 %small, label %gate, label %latch
 gate:
   br i1 %strict, label %exit, label %latch
