@@ -99,8 +99,9 @@ func (l *loop) beforeIncrement(u *use) recurrence {
 func (l *loop) proposePointer(u *use) {
 	r, last := u.recurrence, u.sites[len(u.sites)-1]
 	if r.step.isConstant() && l.t.PostIndexes(r.step.constant, last.access) && l.everyIteration(u.block) {
-		if r.start = r.start.plus(last.offset, r.bits); r.start.constant == r.step.constant && l.t.PreIndexes(r.step.constant, last.access) {
-			r.start = r.start.variable()
+		r.start = r.start.plus(last.offset, r.bits)
+		if r.start.constant == r.step.constant && l.t.PreIndexes(r.step.constant, last.access) {
+			r.start = r.start.variable() // the access steps first, which saves the setup
 		}
 		l.propose(r, FromUse, u.block)
 		return
