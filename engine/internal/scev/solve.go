@@ -127,8 +127,11 @@ func (a *Analysis) prepare(t *test) bool {
 // from any pointer into it.
 func (a *Analysis) compareWithinObject(t *test) {
 	x := a.X
-	if t.values[0] == 0 || t.values[1] == 0 || !t.pred.IsUnsigned() || x.Base(t.left) != x.Base(t.right) ||
-		a.inBoundsRoot(t.values[0]) != a.inBoundsRoot(t.values[1]) {
+	if t.values[0] == 0 || t.values[1] == 0 || !t.pred.IsUnsigned() || x.Base(t.left) != x.Base(t.right) {
+		return
+	}
+	// A root that moves need not stay in one object from one iteration to the next.
+	if root := a.inBoundsRoot(t.values[0]); root != a.inBoundsRoot(t.values[1]) || a.G.Contains(t.loop, a.G.LoopOfValue(root)) {
 		return
 	}
 	if !x.IsAffine(t.left, t.loop) {
