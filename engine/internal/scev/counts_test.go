@@ -80,6 +80,7 @@ func TestCounts(t *testing.T) {
 		"table":         {loop{phis: "%i = i64 0, %j", body: "%q = getelementptr i8, ptr @table, i64 %i; %v = load i8, ptr %q; %j = add i64 %i, 1; %more = icmp ne i8 %v, 0"}, "3 <= 3"},
 		"object":        {loop{phis: "%i = i64 0, %j", body: "%q = getelementptr i16, ptr @cells, i64 %i; %v = load i16, ptr %q; %j = add i64 %i, 1; %more = icmp ne i16 %v, 0"}, "loaded-value <= 9"},
 		"float":         {loop{phis: "%x = double 0.0, %y", body: "%y = fadd double %x, 0.25; %more = fcmp olt double %y, 2.0"}, "7 <= 7"},
+		"idle cast":     {loop{phis: down, body: "%k = bitcast i8 %i to i8; %j = sub i8 %k, 1; %more = icmp ne i8 %i, 0"}, "%n <= 255"},
 		"call":          {loop{phis: up, body: "%j = call i8 @next(); %more = icmp ne i8 %j, 0"}, "call-result"},
 		"invariant":     {loop{phis: up, body: "%j = add i8 %i, 1; %more = icmp ne i8 %a, %n"}, "invariant-test"},
 		"drift": {loop{guard: "icmp sgt i8 %n, 0", phis: up, body: "%v = load i1, ptr %p; %k = select i1 %v, i8 1, i8 2; %j = add nsw i8 %i, %k; %more = icmp slt i8 %j, %n"},

@@ -66,7 +66,7 @@ func (a *Analysis) interpreted(v ir.Value) bool {
 	case ir.OpICmp, ir.OpTrunc, ir.OpZExt, ir.OpSExt, ir.OpPtrToInt:
 		return a.bits(f.Arg(v, 0)) <= maxBits
 	case ir.OpBitCast:
-		return f.Type(f.Arg(v, 0)).IsPointer()
+		return f.Type(f.Arg(v, 0)).IsPointer() || f.Type(f.Arg(v, 0)) == f.Type(v)
 	case ir.OpCall:
 		return f.Intrinsic(v) != ir.NotIntrinsic || a.returnedArgument(v) != 0
 	case ir.OpExtractValue:
