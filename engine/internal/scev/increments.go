@@ -75,7 +75,7 @@ func (a *Analysis) moveOf(v ir.Value, l flow.Loop) (from ir.Value, amount apint.
 // incrementFlags translates the flags of the instruction that steps a counter.
 func incrementFlags(subtracts bool, exact ir.Flags, step apint.Range, bits int) (flags Flags) {
 	// Subtracting the least signed value adds 2^(bits-1), which is not what the step reads as.
-	if exact.Has(ir.NSW) && !(subtracts && step.S.Has(apint.MinSigned(bits))) {
+	if exact.Has(ir.NSW) && (!subtracts || !step.S.Has(apint.MinSigned(bits))) {
 		flags |= NSW
 	}
 	switch {
