@@ -14,6 +14,8 @@ const (
 
 	// firstCollection is the heap size below which the collector does not run. Most runs end first.
 	firstCollection = 32 * mebibyte
+	// earlyHeap bounds the heap until the usual pace is restored, which waits for a sweep and so can come late.
+	earlyHeap = 64 * mebibyte
 	// headroom is the address space to leave unused under a cap, since the heap grows in large steps.
 	headroom = 128 * mebibyte
 )
@@ -22,12 +24,16 @@ const (
 // and starts to watch its memory.
 func tuneCollector() {
 	const minimumHeap = 4 * mebibyte // the runtime scales this by the percentage
+	preferHugePages()
+	limit := debug.SetMemoryLimit(-1)
+	debug.SetMemoryLimit(min(limit, earlyHeap))
 	usual := debug.SetGCPercent(100 * firstCollection / minimumHeap)
 	if os.Getenv("GOGC") != "" {
 		debug.SetGCPercent(usual)
 	}
 	runtime.AddCleanup(new([32]byte), func(percent int) {
 		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
 		go watchMemory()
 	}, usual)
 }

@@ -68,7 +68,7 @@ func (a *Analysis) guardedRange(e expr.Expr, at point, depth int) apint.Range {
 	}
 	kind := x.Kind(e)
 	whole := kind == expr.Unknown || kind == expr.AddRec || kind == expr.VScale
-	if whole && a.node(a.core(e)).about == 0 {
+	if !a.hasFacts(e) {
 		return a.rangeOf(e)
 	}
 	if a.recent == nil {
@@ -94,6 +94,12 @@ func (a *Analysis) guardedRange(e expr.Expr, at point, depth int) apint.Range {
 	})
 	*slot = recentRange{key, r}
 	return r
+}
+
+// hasFacts reports whether any fact mentions e, or a part that its range is built from.
+func (a *Analysis) hasFacts(e expr.Expr) bool {
+	kind := a.X.Kind(e)
+	return kind != expr.Constant && (a.node(a.core(e)).about != 0 || kind != expr.AddRec && slices.ContainsFunc(a.X.Args(e), a.hasFacts))
 }
 
 const recentRanges = 32

@@ -198,14 +198,17 @@ func (a *Analysis) mergePhi(v ir.Value) expr.Expr {
 		}
 	}
 	var joined apint.Range
-	zeros := a.bits(v)
+	zeros, all := a.bits(v), apint.Full(a.bits(v))
 	for i, in := range inputs {
-		a.publishEdge(in.from, b)
-		r := a.rangeAt(in.e, onEdge(in.from, b))
-		if i == 0 {
-			joined = r
+		if zeros = min(zeros, a.trailingZeros(in.e)); i > 0 && joined == all {
+			continue
 		}
-		joined, zeros = joined.Join(r), min(zeros, a.trailingZeros(in.e))
+		a.publishEdge(in.from, b)
+		if r := a.rangeAt(in.e, onEdge(in.from, b)); i == 0 {
+			joined = r
+		} else {
+			joined = joined.Join(r)
+		}
 	}
 	return a.opaque(v, joined, zeros)
 }
