@@ -132,7 +132,7 @@ func (v Value) Footprint(l Loop) (Footprint, error) {
 // ObjectSize returns the size in bytes of the global variable or the stack slot whose address is v, or nil.
 func (v Value) ObjectSize() *big.Int {
 	if v.live() {
-		if size, ok := nest.ObjectSize(v.fn.ir, v.id); ok {
+		if size, ok := v.fn.ir.ObjectSize(v.id); ok {
 			return size.Big()
 		}
 	}

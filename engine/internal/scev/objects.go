@@ -17,7 +17,7 @@ func (a *Analysis) objectBounds(l flow.Loop) (limits []limit) {
 				continue
 			}
 			address := a.seenFrom(pointer, b)
-			size, sized := a.objectSize(x.Value(x.Base(address)))
+			size, sized := f.ObjectSize(x.Value(x.Base(address)))
 			if !sized || !x.IsAffine(address, l) {
 				continue
 			}
@@ -40,23 +40,6 @@ func (a *Analysis) objectBounds(l flow.Loop) (limits []limit) {
 		}
 	}
 	return limits
-}
-
-// objectSize returns the size of a global whose definition is final, or of a fixed stack slot.
-func (a *Analysis) objectSize(v ir.Value) (apint.Int, bool) {
-	f := a.F
-	if global := f.GlobalOf(v); global != nil {
-		size, ok := f.Module.SizeOf(global)
-		return apint.FromUint64(size), ok
-	}
-	if f.Op(v) != ir.OpAlloca {
-		return apint.Int{}, false
-	}
-	size, count, constant := f.Module.Layout.AllocSize(f.SourceType(v)), apint.New(1), true
-	if len(f.Args(v)) > 0 {
-		count, constant = f.Int(f.Arg(v, 0))
-	}
-	return apint.FromUint64(size.Bytes).Mul(count), constant && !size.Scalable && count.Sign() > 0
 }
 
 // publishIndexSigns states that an index is not negative where an address that is both nusw and nuw, and is used, shows it.
