@@ -51,7 +51,7 @@ func (a *Analysis) halvingBound(t test) expr.Expr {
 			continue
 		}
 		phi, isNext := a.testedPhi(e, &t)
-		if phi == nil || phi.next == 0 || t.values[side] != [2]ir.Value{phi.value, phi.next}[boolIndex(isNext)] {
+		if phi == nil || phi.next == 0 || t.values[side] != phi.itselfOrNext(isNext) {
 			return expr.None
 		}
 		b.phis[side], next[side], ahead[side] = phi.value, phi.next, isNext

@@ -72,7 +72,7 @@ func (a *Analysis) clampedGap(t test, phi *headerPhi, low, high expr.Expr) limit
 // poison by the next time that the test runs.
 func (a *Analysis) takesExactGap(phi *headerPhi, t test, next bool) bool {
 	f := a.F
-	if tested := [2]ir.Value{phi.value, phi.next}[boolIndex(next)]; !f.Op(phi.next).IsIntBinary() || t.values[0] != tested && t.values[1] != tested {
+	if tested := phi.itselfOrNext(next); !f.Op(phi.next).IsIntBinary() || t.values[0] != tested && t.values[1] != tested {
 		return false
 	}
 	return slices.ContainsFunc(f.Args(phi.next), func(taken ir.Value) bool {

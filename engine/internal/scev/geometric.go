@@ -195,7 +195,7 @@ func (a *Analysis) solveGrowing(t test, phi *headerPhi, factor apint.Int, next b
 	}
 	op := a.F.Op(phi.next)
 	flagged := (op == ir.OpMul || op == ir.OpShl) && a.F.Flags(phi.next).Has(exactFlag(signed)) && a.F.Arg(phi.next, 0) == phi.value &&
-		t.values[0] == [2]ir.Value{phi.value, phi.next}[boolIndex(next)]
+		t.values[0] == phi.itselfOrNext(next)
 	if !flagged {
 		room := apint.Domain(bits, signed).Hi.Div(factor)
 		a.require(&result, x.ICmp(t.pred.OrEqual(), t.right, x.Const(room.Plus(int64(boolIndex(t.pred.IsStrict()))), bits)), t.loop, mayWrap)

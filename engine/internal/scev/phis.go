@@ -19,6 +19,13 @@ type headerPhi struct {
 	inBounds    bool      // a pointer that only ever moves within one object
 }
 
+func (phi *headerPhi) itselfOrNext(next bool) ir.Value {
+	if next {
+		return phi.next
+	}
+	return phi.value
+}
+
 func (a *Analysis) headerPhi(v ir.Value) *headerPhi {
 	if int(v) >= len(a.values) || a.values[v].phi == 0 {
 		return nil
