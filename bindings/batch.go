@@ -149,7 +149,8 @@ func (it *batchIterator) Next(module *starlark.Value) bool {
 		if len(it.pending) == 0 {
 			break
 		}
-		h.showProgress(it.started-len(it.pending), len(it.inputs))
+		done := it.started - len(it.pending)
+		h.showProgress("reading "+it.inputs[done].path, done, len(it.inputs))
 		result := <-it.pending[0]
 		it.pending = it.pending[1:]
 		if result.err == nil {

@@ -104,6 +104,7 @@ func parseFlags(c *call) (any, error) {
 		return values, nil
 	case errors.Is(err, flag.ErrHelp):
 		c.write(line.usage())
+		c.exited = true
 		return nil, &exitRequest{}
 	case len(args) == 0:
 		return nil, &exitRequest{2, err.Error() + "\n\n" + strings.TrimSuffix(line.usage(), "\n")}

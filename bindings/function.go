@@ -12,6 +12,7 @@ func declareFunction(r *registry) {
 		func(f engine.Function, name string) (bool, error) { return f.Matches(name), nil })
 	field(r, "module", "The module that holds it.", engine.Function.Module)
 	declareLocation(r, engine.Function.Location)
+	field(r, "is_system", "Whether it is defined in a system header or in one of Rust's libraries.", engine.Function.IsSystem)
 	query(r, "params", "Its parameters.", engine.Function.Params)
 	query(r, "blocks", "Its blocks, in the order of the text.", engine.Function.Blocks)
 	query(r, "instructions", "Its instructions, in the order of the text, without debug records.", engine.Function.Instructions)

@@ -43,6 +43,7 @@ func newRegistry(h *Host) *registry {
 		// The script's surroundings.
 		declareFlags,
 		declareFormat,
+		declareProgress,
 		declareFiles,
 		declareTools,
 	} {

@@ -16,6 +16,7 @@ func declareLoop(r *registry) {
 	field(r, "parent", "The loop directly around it, or None.", engine.Loop.Parent)
 	field(r, "children", "The loops directly inside it.", engine.Loop.Children)
 	declareLocation(r, engine.Loop.Location)
+	field(r, "is_system", "Whether its location is in a system header or in one of Rust's libraries.", engine.Loop.IsSystem)
 	field(r, "accesses", "Its loads and stores, without those of inner loops. Each has an `address` and a `stride`.", engine.Loop.Accesses)
 	method1(r, "contains(block)", "Whether a block lies in it, at any depth.",
 		func(l engine.Loop, b engine.Block) (bool, error) { return l.Contains(b), nil })

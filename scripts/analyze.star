@@ -1,16 +1,16 @@
 """Show each loop's trip count, induction variables and strides, or why it has no count."""
 
+load("lib/inputs.star", "INPUTS", "modules")
+
 args = flags.parse(
     "Shows each loop's trip count, induction variables and strides, or why it has no count. " +
     "Variables that live in memory, as after -O0, are first promoted in a private copy.",
-    [
-        flags.arg("files", "IR (.ll, .bc), source (.c, .cpp, .rs), a directory or compile_commands.json", many = True, placeholder = "FILE"),
+    INPUTS + [
         flags.string("function", "only this function, by symbol or source name", short = "f", placeholder = "F"),
         flags.bool("values", "also show the expression for every value in a loop"),
         flags.bool("explain", "also show how each count was derived"),
         flags.bool("json", "print one JSON object for each loop"),
         flags.list("assume", "take a fact about parameters as given, such as 'n > 0'", placeholder = "FACT"),
-        flags.string("cflags", "extra flags for the compiler", default = "", placeholder = "FLAGS"),
     ],
     example = "scevscript analyze.star kernel.c\nscevscript analyze.star kernel.ll --function sum --assume 'n > 0'",
 )
@@ -135,7 +135,7 @@ def selected(m):
 
 show = print_json if args.json else print_function
 m, shown = None, 0
-for m in ir.each(args.files, promote = True, flags = flags.split(args.cflags), function = args.function):
+for m in modules(args, function = args.function):
     for f in selected(m):
         show(m.name, with_assumptions(f) if args.assume else f)
         shown += 1

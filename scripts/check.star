@@ -1,10 +1,11 @@
 """Test the engine's claims, or a pipeline of passes, by running a function."""
 
+load("lib/inputs.star", "INPUTS", "program")
+
 args = flags.parse(
     "Runs a function in the interpreter, and compares every count, range, no-wrap fact and exit value with what " +
     "really happens. With --passes, it compares the function before and after them instead.",
-    [
-        flags.arg("file", "IR (.ll, .bc) or source (.c, .cpp, .rs)", placeholder = "FILE"),
+    INPUTS + [
         flags.string("entry", "the function to call; main, or the only one, if not given", placeholder = "F"),
         flags.string("args", "its arguments, with a byte offset into a buffer for each pointer; generated if not given", placeholder = "3,10"),
         flags.string("passes", "the passes to test, as for opt.star", placeholder = "a,b"),
@@ -14,7 +15,6 @@ args = flags.parse(
         flags.int("seed", "which ones to generate", default = 1, placeholder = "N"),
         flags.int("steps", "the most instructions in one run: 10000000, or 100000 if there are many runs", placeholder = "N"),
         flags.bool("all", "list the claims that stand too"),
-        flags.string("cflags", "extra flags for the compiler", default = "", placeholder = "FLAGS"),
     ],
     example = "scevscript check.star kernel.c --entry sum\nscevscript check.star kernel.ll --entry sum --args 0,10 --passes indvars",
 )
@@ -75,7 +75,7 @@ def check_passes(f, inputs, steps):
     print("%s on %s; %d instructions before, %d after" % (fmt.style("same", "green"), fmt.count(result.same, "input"), result.before, result.after))
     return True
 
-f = entry_of(ir.read(args.file, promote = not args.passes, flags = flags.split(args.cflags)))
+f = entry_of(program(args, promote = not args.passes))
 inputs = inputs_for(f)
 steps = args.steps or (100000 if len(inputs) > 1 else 10000000)
 if len(inputs) == 1:

@@ -1,16 +1,15 @@
 """Warn of counters that can wrap, exits never taken, accesses past their object and column-wise walks."""
 
+load("lib/inputs.star", "INPUTS", "modules")
 load("lib/lint.star", "RULES", "findings")
 
 args = flags.parse(
     "Warns of likely mistakes in loops. The rules are %s. " % ", ".join(RULES.keys()) +
     "The exit status is 1 if there is a warning or a file cannot be read.",
-    [
-        flags.arg("files", "IR (.ll, .bc), source (.c, .cpp, .rs), a directory or compile_commands.json", many = True, placeholder = "FILE"),
+    INPUTS + [
         flags.list("only", "check only these rules, separated by commas", placeholder = "RULES"),
         flags.list("ignore", "skip these rules, separated by commas", placeholder = "RULES"),
         flags.bool("json", "print one JSON object for each warning"),
-        flags.string("cflags", "extra flags for the compiler", default = "", placeholder = "FLAGS"),
     ],
     example = "scevscript lint.star src/\nscevscript lint.star compile_commands.json --ignore column-walk",
 )
@@ -33,7 +32,7 @@ def show(file, l, location, found):
     print("%s: %s %s [%s]" % (fmt.style(fmt.plain(place), "bold"), fmt.style("warning:", "yellow"), fmt.plain(found.message), found.rule))
 
 loops, seen = 0, set()
-for m in ir.each(args.files, promote = True, flags = flags.split(args.cflags)):
+for m in modules(args):
     for l in m.loops:
         loops += 1
         for found in findings(l, rules):

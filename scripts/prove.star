@@ -1,15 +1,15 @@
 """Prove each loop's count, no-wrap facts and exit values with z3."""
 
+load("lib/inputs.star", "INPUTS", "modules")
+
 args = flags.parse(
     "States each loop's count, no-wrap facts and exit values as SMT-LIB, from the meaning of the IR alone, and has z3 " +
     "prove them by induction at their real widths. Without z3 it only writes the files.",
-    [
-        flags.arg("files", "IR (.ll, .bc), source (.c, .cpp, .rs), a directory or compile_commands.json", many = True, placeholder = "FILE"),
+    INPUTS + [
         flags.string("function", "only this function, by symbol or source name", short = "f", placeholder = "F"),
         flags.int("timeout", "the seconds that z3 gets for each query", default = 2, placeholder = "SECONDS"),
         flags.string("output", "write a file for each claim here; without z3, the default is proofs", short = "o", placeholder = "DIR"),
         flags.bool("quiet", "list only the claims that are not proved", short = "q"),
-        flags.string("cflags", "extra flags for the compiler", default = "", placeholder = "FLAGS"),
     ],
     example = "scevscript prove.star kernel.c\nscevscript prove.star kernel.ll --function sum -o proofs",
 )
@@ -48,7 +48,7 @@ def prove(m, f):
         print(fmt.table(rows, indent = "  "))
 
 m, found = None, False
-for m in ir.each(args.files, promote = True, flags = flags.split(args.cflags)):
+for m in modules(args):
     for f in m.functions:
         if not args.function or f.matches(args.function):
             found = True

@@ -1,7 +1,8 @@
 """Say which induction variables strength reduction would choose, what came second, and why."""
 
-args = flags.parse("Says, for each loop, what loop-reduce would choose, what came second, and why. It changes nothing.", [
-    flags.arg("file", "IR, bitcode or source; - is standard input", placeholder = "FILE"),
+load("lib/inputs.star", "INPUTS", "program")
+
+args = flags.parse("Says, for each loop, what loop-reduce would choose, what came second, and why. It changes nothing.", INPUTS + [
     flags.string("function", "only this function", placeholder = "F"),
     flags.string("loop", "only the loop with this header", placeholder = "HEADER"),
     flags.string("target", "a target's name, a triple or a file; by default the module's triple", placeholder = "T"),
@@ -39,7 +40,7 @@ def show(plan):
     for line in plan.explain().splitlines():
         print("  " + line)
 
-m = ir.read(args.file, promote = True)
+m = program(args)
 plans = [
     plan
     for f in ([m.function(args.function)] if args.function else m.functions)

@@ -1,13 +1,13 @@
 """Write one self-contained HTML page for exploring a file's loops."""
 
+load("lib/inputs.star", "INPUTS", "program")
 load("report/describe.star", "describe")
 load("report/pipeline.star", "watched_pipeline")
 
 args = flags.parse(
     "Writes one HTML page, which works offline, with each loop beside its source or IR, its counts and their derivation, " +
     "plots of its recurrences and accesses, and what a pipeline of passes does to it.",
-    [
-        flags.arg("file", "IR (.ll, .bc) or source (.c, .cpp, .rs); - is standard input", placeholder = "FILE"),
+    INPUTS + [
         flags.string("output", "where to write the page; - is standard output", short = "o", default = "report.html", placeholder = "OUT.html"),
         flags.string("function", "only this function, by symbol or source name", short = "f", placeholder = "F"),
         flags.string("passes", "the pipeline to show, or '' for none", short = "p", default = "indvars,loop-reduce", placeholder = "A,B"),
@@ -16,7 +16,6 @@ args = flags.parse(
         flags.int("size", "the value that plots give to each unknown integer", default = 8, placeholder = "N"),
         flags.list("at", "the value that plots give to one name, such as n=16", placeholder = "NAME=N"),
         flags.bool("no-source", "leave out the text of the source files"),
-        flags.string("cflags", "extra flags for the compiler", default = "", placeholder = "FLAGS"),
     ],
     example = "scevscript report.star kernel.c -o kernel.html",
 )
@@ -65,12 +64,14 @@ if args.size < 1:
     flags.error("--size must be at least 1")
 given = sample_values()
 run_pipeline = checked(watched_pipeline, args.passes, args.hoist, args.target)
-m = ir.read(args.file, promote = True, flags = flags.split(args.cflags))
+m = program(args)
 chosen = [m.function(args.function)] if args.function else m.functions
-described = {f.name: describe(f, args.size, given) for f in chosen if f.loops}
-if args.passes:
-    run_pipeline(m, chosen[0] if args.function else m, described)
-functions = described.values()
+functions = []
+for module in getattr(m, "modules", [m]):
+    described = {f.name: describe(f, args.size, given) for f in chosen if f.module == module and f.loops}
+    if args.passes and described:
+        run_pipeline(module, chosen[0] if args.function else module, described)
+    functions += described.values()
 files.write(args.output, page({
     "title": m.name,
     "pipeline": args.passes,

@@ -18,8 +18,8 @@ import (
 )
 
 const usage = `usage: scevscript [flags] SCRIPT.star [ARG...]   run a script; what follows its name is the script's
-       scevscript [flags] -e 'EXPR' [FILE]       print one query, with FILE read as m
-       scevscript [flags] -i [FILE]              a REPL, with FILE read as m
+       scevscript [flags] -e 'EXPR' [FILE...]    print one query, with FILE read as m
+       scevscript [flags] -i [FILE...]           a REPL, with FILE read as m
        scevscript --list | --show NAME           list the bundled scripts, or print one
        scevscript --completion bash|zsh|fish     print a script for shell completion
        scevscript --version
@@ -90,22 +90,21 @@ func run(args []string) error {
 func parseCommand(args []string) (*command, error) {
 	c := &command{}
 	set := c.flagSet()
-	if err := cmp.Or(set.Parse(args), c.conflict); err != nil {
+	err := set.Parse(args)
+	c.args = set.Args()
+	if err != nil && c.isSession() && strings.HasPrefix(err.Error(), "flag provided but not defined") {
+		c.args, err = args[len(args)-len(c.args)-1:], nil // the input flags begin there
+	}
+	if err = cmp.Or(err, c.conflict); err != nil {
 		return nil, err
 	}
-	c.args = set.Args()
-	allowed := 0
-	switch c.mode {
-	case "", "complete":
-		return c, nil
-	case "e", "i":
-		allowed = 1
-	}
-	if len(c.args) > allowed {
-		return nil, fmt.Errorf("unexpected argument %q", c.args[allowed])
+	if c.mode != "" && c.mode != "complete" && !c.isSession() && len(c.args) > 0 {
+		return nil, fmt.Errorf("unexpected argument %q", c.args[0])
 	}
 	return c, nil
 }
+
+func (c *command) isSession() bool { return c.mode == "e" || c.mode == "i" }
 
 func (c *command) flagSet() *flag.FlagSet {
 	set := flag.NewFlagSet("scevscript", flag.ContinueOnError)
@@ -177,24 +176,25 @@ func (c *command) runSession() error {
 	if err != nil {
 		return err
 	}
-	err = interruptibly(func(ctx context.Context) error {
-		if len(c.args) > 0 {
-			if _, err := host.Eval(ctx, "m = ir.read(argv[0])"); err != nil {
-				return err
-			}
+	var unread error // some of the files failed, and have been named
+	if len(c.args) > 0 {
+		unread = interruptibly(func(ctx context.Context) error {
+			_, err := host.Eval(ctx, `m = load_file("bundled:lib/inputs.star").session_input()`)
+			return err
+		})
+		var failure *bindings.Error
+		if host.Exited() || errors.As(unread, &failure) && failure.Message != "" {
+			return unread
 		}
-		if c.mode == "e" {
-			return host.Query(ctx, c.operand)
-		}
-		return nil
-	})
+	}
+	if c.mode == "i" {
+		return cmp.Or(repl(host), unread)
+	}
+	err = interruptibly(func(ctx context.Context) error { return host.Query(ctx, c.operand) })
 	if err != nil && len(c.args) == 0 && strings.HasSuffix(err.Error(), "undefined: m") {
 		return usageError("the query uses m, but no FILE follows it")
 	}
-	if err != nil || c.mode == "e" {
-		return err
-	}
-	return repl(host)
+	return cmp.Or(err, unread)
 }
 
 func show(text string) error {

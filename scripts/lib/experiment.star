@@ -1,5 +1,7 @@
 """Measuring transformed copies of the same inputs, for compare.star and search-passes.star."""
 
+load("lib/inputs.star", "INPUTS", "modules")
+
 # What each figure means. Lower is better for all of them.
 FIGURES = {
     "instructions": "instructions inside loops",
@@ -9,8 +11,7 @@ FIGURES = {
     "assembly": "machine instructions from llc, with its own strength reduction off",
 }
 
-OPTIONS = [
-    flags.arg("files", "IR, bitcode or source; directories; compile_commands.json", many = True, placeholder = "FILE"),
+OPTIONS = INPUTS + [
     flags.string("target", "a target's name, a triple or a file; by default each module's triple", placeholder = "T"),
     flags.list("entry", "a function to interpret before and after, or all; may be repeated", placeholder = "F"),
     flags.list("args", "its arguments, with a byte offset into a buffer for each pointer; once for each entry, or generated", placeholder = "3,10"),
@@ -27,7 +28,7 @@ def subjects(args):
     if args.args and len(args.args) != len(args.entry):
         flags.error("give --args once for each --entry, or not at all")
     found = []
-    for m in ir.each(args.files, analyze = False):
+    for m in modules(args, promote = False, analyze = False):
         runs = {}
         for name, given in zip(args.entry, args.args or [None] * len(args.entry)):
             for f in m.functions:

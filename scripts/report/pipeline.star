@@ -39,6 +39,7 @@ def watched_pipeline(text, policy_name, target):
         steps.append(step)
 
     def run(m, subject, described):
+        notes.clear()
         for r in passes.run(subject, steps, target = target):
             if r.pass_name != "note_reductions":
                 notes.append((r.function, "remarks", {"by": r.pass_name, "loop": r.loop, "changed": r.changed, "message": r.message}))

@@ -42,7 +42,7 @@ func Compile(path string, extra []string) Command {
 	const clang = "-S -emit-llvm -g -w -fno-discard-value-names -fno-unroll-loops -fno-vectorize -fno-slp-vectorize -o - "
 	switch command.Tool {
 	case "clang":
-		command.Args = strings.Fields(clang + "-O0 -Xclang -disable-O0-optnone")
+		command.Args = strings.Fields(clang + "-O2 -Xclang -disable-O0-optnone -Xclang -disable-lifetime-markers -Xclang -disable-llvm-passes")
 	case "clang++":
 		command.Args = strings.Fields(clang + "-O1 -mllvm -disable-loop-idiom-all -mllvm -replexitval=never")
 	case "rustc":

@@ -45,7 +45,7 @@ func ParseDatabase(text []byte) ([]Unit, error) {
 // may belong to another compiler, write files or load plugins.
 func meaningfulFlags(words []string) []string {
 	withValue := strings.Fields("-I -D -U -x -isystem -iquote -idirafter -include -imacros -isysroot --sysroot -target")
-	prefixes := strings.Fields("-std= -stdlib= --target= -march= -mcpu= -mabi= -mavx -msse -mssse -mfma -mbmi -maes -mpclmul -mpopcnt -nostdinc")
+	prefixes := strings.Fields("-O -std= -stdlib= --target= -march= -mcpu= -mabi= -mavx -msse -mssse -mfma -mbmi -maes -mpclmul -mpopcnt -nostdinc")
 	exact := strings.Fields("-m32 -m64 -ansi -pthread -fwrapv -fno-strict-overflow -fno-strict-aliasing -fsigned-char -funsigned-char " +
 		"-fshort-enums -fshort-wchar -ffreestanding -fno-builtin -fexceptions -fno-exceptions -fno-rtti -fms-extensions -fblocks -fgnu89-inline")
 	var kept []string

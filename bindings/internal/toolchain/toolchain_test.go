@@ -33,7 +33,7 @@ func TestParseDatabase(t *testing.T) {
 		{"directory": "/src", "file": "b.cpp", "arguments": ["c++", "-Xclang", "-load", "-Xclang", "-Dx.so", "-fwrapv", "-isystem", "inc", "b.cpp"]},
 		{"directory": "/src", "file": "c.S", "command": "cc c.S"}]`))
 	want := []Unit{
-		{"build", "../a.c", []string{"-I", "my dir", "-DN=4", "-std=c11"}},
+		{"build", "../a.c", []string{"-I", "my dir", "-DN=4", "-O3", "-std=c11"}},
 		{"/src", "b.cpp", []string{"-fwrapv", "-isystem", "inc"}},
 	}
 	if err != nil || !reflect.DeepEqual(units, want) {

@@ -17,6 +17,7 @@ type Module struct {
 	Globals       []*Global // variables, aliases and functions, in file order
 	Funcs         []*Func   // the functions that have a body, in file order; see Func.Load
 	Source        Source
+	IsSystemFile  func(path string) bool // nil if no compiler has said; see IsSystem
 
 	symbols *symbols
 	history *history

@@ -1,0 +1,59 @@
+"""The inputs and input flags that every command shares."""
+
+KINDS = "IR (.ll, .bc), source (C, C++, Rust), a directory, compile_commands.json or Cargo.toml; - is standard input"
+
+# How inputs are read. The flags of -e and -i are these too.
+INPUT_FLAGS = [
+    flags.string("cflags", "extra flags for the compiler", default = "", placeholder = "FLAGS"),
+]
+
+INPUTS = [flags.arg("files", KINDS, many = True, placeholder = "FILE")] + INPUT_FLAGS
+
+# For a command that lists loops for people.
+SYSTEM_FLAG = flags.bool("system", "also show the loops of system headers and of Rust's libraries")
+
+def modules(args, promote = True, **options):
+    """The modules of args.files, as ir.each gives them with the given options."""
+    return ir.each(args.files, promote = promote, flags = flags.split(args.cflags), **options)
+
+def every_module(args, promote = True):
+    """A list of all the modules, not yet analysed. If none can be read, the script ends."""
+    found = list(modules(args, promote, analyze = False))
+    if not found:
+        exit(1)
+    return found
+
+def program(args, promote = True):
+    """The one module of the input, or else a struct that answers the same questions for all of them together."""
+    found = every_module(args, promote)
+    if len(found) == 1:
+        return found[0]
+    return struct(
+        name = " ".join(args.files),
+        modules = found,
+        functions = [f for m in found for f in m.functions],
+        loops = [l for m in found for l in m.loops],
+        function = lambda name: function_in(found, name),
+    )
+
+def function_in(found, name):
+    """The function of that name among several modules. Copies of one definition count as one."""
+    functions = [f for m in found for f in m.functions]
+    named = [f for f in functions if f.name == name] or [f for f in functions if f.matches(name)]
+    if not named:
+        return found[-1].function(name)  # fails, and suggests the nearest name
+    others = [f for f in named if f.name != named[0].name or f.source != named[0].source]
+    if others:
+        fail("%r could be %s or %s" % (name, _described(named[0]), _described(others[0])))
+    return named[0]
+
+def _described(f):
+    return "%s in %s" % (f.name, f.location or f.module.name)
+
+def is_shown(args, x):
+    """Whether output for people lists a loop or a function. It needs SYSTEM_FLAG."""
+    return args.system or not x.is_system
+
+def session_input():
+    """What -e and -i call m."""
+    return program(flags.parse("Reads the input of a query or of the REPL as m.", INPUTS), promote = False)
