@@ -37,3 +37,7 @@ def element(access):
     if shape == None:
         return str(access.address)
     return (shape.base.source_name or str(shape.base)) + "".join(["[%s]" % s for s in shape.subscripts])
+
+def name_of(v):
+    """A value's name in the source, or else in the IR."""
+    return v.source_name or str(v)
