@@ -66,6 +66,17 @@ func (g *Graph) Children(l Loop) []Loop { return g.children.at(int(l)) }
 // Innermost reports whether l holds no other loop.
 func (g *Graph) Innermost(l Loop) bool { return g.loops[l].last == l }
 
+// LastInside returns the last of l's descendants, or l itself.
+func (g *Graph) LastInside(l Loop) Loop { return g.loops[l].last }
+
+// Outermost returns the loop of depth 1 that contains l, or NoLoop for NoLoop.
+func (g *Graph) Outermost(l Loop) Loop {
+	for g.Depth(l) > 1 {
+		l = g.Parent(l)
+	}
+	return l
+}
+
 // Depth is 1 for an outermost loop, and 0 for NoLoop.
 func (g *Graph) Depth(l Loop) int { return int(g.loops[l].depth) }
 

@@ -1,31 +1,32 @@
 package scev
 
 import (
-	"strings"
-
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/scev/count"
+	"scevscript/engine/internal/scev/evolution"
+	"scevscript/engine/internal/scev/proof"
 )
 
 // pointOf completes the schedule, and returns the point just before an instruction, or nowhere for none.
-func (a *Analysis) pointOf(at ir.Value) point {
+func (a *Analysis) pointOf(at ir.Value) proof.Point {
 	a.Complete()
 	if !a.G.Reachable(a.G.BlockOf(at)) {
-		return point{}
+		return proof.Point{}
 	}
-	return a.before(at)
+	return a.facts.Before(at)
 }
 
 // Of returns an expression such that v is poison or equals it, or None unless v is an integer or a pointer. It mentions
 // only recurrences of loops that contain v.
 func (a *Analysis) Of(v ir.Value) expr.Expr {
-	if a.bits(v) == 0 {
+	if a.facts.Width(v) == 0 {
 		return expr.None
 	}
 	a.Complete()
-	return a.value(v)
+	return a.values.Of(v)
 }
 
 // OfAt is Of for a use in block b, where the loops that have been left appear as exit values.
@@ -33,67 +34,51 @@ func (a *Analysis) OfAt(v ir.Value, b ir.Block) expr.Expr {
 	if a.Of(v) == expr.None {
 		return expr.None
 	}
-	return a.seenFrom(v, b)
+	return a.values.SeenFrom(v, b)
 }
 
 // ExitValue returns v's value in l's last iteration in terms of what is invariant in l, or None.
 func (a *Analysis) ExitValue(v ir.Value, l flow.Loop) expr.Expr {
-	count := a.loops[l].count.Exact
-	if exits := a.loops[l].exits; len(exits) == 1 && count == expr.None {
-		count = exits[0].ifTaken
+	backedges := a.solutions[l].Count.Exact
+	if ifTaken := a.solutions[l].IfTaken; len(ifTaken) == 1 && backedges == expr.None {
+		backedges = ifTaken[0]
 	}
-	return a.exitValue(v, l, count)
+	return a.exitValue(v, l, backedges)
 }
 
 // ExitValueVia is ExitValue for the runs that leave l from one block, and needs a count only for that exit.
 func (a *Analysis) ExitValueVia(v ir.Value, l flow.Loop, exiting ir.Block) expr.Expr {
 	for _, to := range a.G.Succs(exiting) {
 		if !a.G.InLoop(l, to) && len(a.G.Succs(exiting)) == 2 {
-			return a.exitValue(v, l, a.countOnArrival(l, flow.Edge{From: exiting, To: to}))
+			return a.exitValue(v, l, a.values.CountOnArrival(l, flow.Edge{From: exiting, To: to}))
 		}
 	}
 	return a.ExitValue(v, l)
 }
 
-func (a *Analysis) exitValue(v ir.Value, l flow.Loop, count expr.Expr) expr.Expr {
-	e := a.Of(v)
-	if e == expr.None || !a.G.Contains(l, a.G.LoopOfValue(v)) {
-		if e != expr.None && a.X.Invariant(e, l) {
-			return e
-		}
+func (a *Analysis) exitValue(v ir.Value, l flow.Loop, backedges expr.Expr) expr.Expr {
+	if a.Of(v) == expr.None {
 		return expr.None
 	}
-	for inner := a.G.LoopOfValue(v); inner != l && e != expr.None; inner = a.G.Parent(inner) {
-		if !a.X.DefinedBefore(e, inner) {
-			// A run may leave both loops at once, so only a count for all of the inner loop's exits will do.
-			e = a.afterLoop(e, inner, a.loops[inner].count.Exact)
-		}
-	}
-	if e != expr.None {
-		e = a.afterLoop(e, l, count)
-	}
-	if e == expr.None || !a.X.DefinedBefore(e, l) {
-		return expr.None
-	}
-	return e
+	return a.values.ExitValue(v, l, backedges)
 }
 
 // Range returns the values that e can have wherever it is defined: for a recurrence, in every iteration that runs.
 func (a *Analysis) Range(e expr.Expr) apint.Range {
 	a.Complete()
-	return a.rangeOf(e)
+	return a.facts.RangeOf(e)
 }
 
 // RangeAt is Range with what is known just before an instruction.
 func (a *Analysis) RangeAt(e expr.Expr, at ir.Value) apint.Range {
 	where := a.pointOf(at)
-	return a.rangeAt(e, where).Meet(a.rangeOf(e), a.X.Bits(e))
+	return a.facts.RangeAt(e, where).Meet(a.facts.RangeOf(e), a.X.Bits(e))
 }
 
 // TrailingZeros returns how many low bits of e are always zero.
 func (a *Analysis) TrailingZeros(e expr.Expr) int {
 	a.Complete()
-	return a.trailingZeros(e)
+	return a.facts.TrailingZeros(e)
 }
 
 // NoWrap returns the flags of a recurrence, or for a sum or product whether its exact result fits.
@@ -104,12 +89,12 @@ func (a *Analysis) NoWrapAt(e expr.Expr, at ir.Value) (flags Flags) {
 	where := a.pointOf(at)
 	switch a.X.Kind(e) {
 	case expr.AddRec:
-		return a.noWrap(e)
+		return a.facts.NoWrap(e)
 	case expr.Add, expr.Mul:
-		if a.fitsExactly(e, false, where) {
+		if a.facts.FitsExactly(e, false, where) {
 			flags |= NUW
 		}
-		if a.fitsExactly(e, true, where) {
+		if a.facts.FitsExactly(e, true, where) {
 			flags |= NSW
 		}
 	}
@@ -118,28 +103,28 @@ func (a *Analysis) NoWrapAt(e expr.Expr, at ir.Value) (flags Flags) {
 
 // Fits reports whether the exact sum, difference or product of two integers fits just before an instruction.
 func (a *Analysis) Fits(op ir.Op, l, r expr.Expr, signed bool, at ir.Value) bool {
-	return a.fits(op, l, r, signed, a.pointOf(at))
+	return a.facts.Fits(op, l, r, signed, a.pointOf(at))
 }
 
 // Prove decides a comparison of two integers of one width, or two pointers, just before an instruction or else everywhere.
 func (a *Analysis) Prove(pred ir.Predicate, l, r expr.Expr, at ir.Value) Verdict {
-	return a.decide(comparison{pred, l, r}, a.pointOf(at))
+	return a.facts.Decide(proof.Compare(pred, l, r), a.pointOf(at))
 }
 
 // Shows reports whether Prove gives True. It spares the search for a proof of the opposite.
 func (a *Analysis) Shows(pred ir.Predicate, l, r expr.Expr, at ir.Value) bool {
-	c := comparison{pred, l, r}
-	return a.holds(c, a.pointOf(at)) || a.holdsByInduction(c)
+	c := proof.Compare(pred, l, r)
+	return a.facts.Holds(c, a.pointOf(at)) || a.facts.HoldsByInduction(c)
 }
 
 // Holds is Prove for an i1 expression.
 func (a *Analysis) Holds(cond expr.Expr, at ir.Value) Verdict {
 	switch where := a.pointOf(at); {
 	case a.X.Kind(cond) == expr.ICmp:
-		return a.decide(a.asComparison(cond, true), where)
-	case a.isTrue(cond, where):
+		return a.facts.Decide(a.facts.AsComparison(cond, true), where)
+	case a.facts.IsTrue(cond, where):
 		return True
-	case a.isTrue(a.X.Not(cond), where):
+	case a.facts.IsTrue(a.X.Not(cond), where):
 		return False
 	}
 	return Unknown
@@ -147,53 +132,58 @@ func (a *Analysis) Holds(cond expr.Expr, at ir.Value) Verdict {
 
 // Extend returns an extension of e, moved inwards as far as the facts before an instruction, or everywhere, allow.
 func (a *Analysis) Extend(e expr.Expr, bits int, signed bool, at ir.Value) expr.Expr {
-	return a.extend(e, bits, signed, a.pointOf(at))
+	return a.facts.Extend(e, bits, signed, a.pointOf(at))
 }
 
 // ExtendValue returns an expression that equals the extension of the integer v unless v is poison.
 func (a *Analysis) ExtendValue(v ir.Value, bits int, signed bool) expr.Expr {
-	return a.extendValue(v, bits, signed, a.pointOf(v), maxValueDepth)
+	return a.values.ExtendValue(v, bits, signed, a.pointOf(v), evolution.MaxValueDepth)
 }
 
 // Simplify returns an expression that equals e just before an instruction, or else everywhere.
-func (a *Analysis) Simplify(e expr.Expr, at ir.Value) expr.Expr { return a.simplify(e, a.pointOf(at)) }
+func (a *Analysis) Simplify(e expr.Expr, at ir.Value) expr.Expr {
+	return a.facts.Simplify(e, a.pointOf(at))
+}
 
 // String returns e in LLVM's notation, with the flags of its recurrences.
 func (a *Analysis) String(e expr.Expr) string {
-	return a.X.Format(e, func(rec expr.Expr) string {
-		flags := a.NoWrap(rec)
-		if flags&(NUW|NSW) != 0 {
-			flags &^= NW
-		}
-		if names := flags.Names(); len(names) > 0 {
-			return "<" + strings.Join(names, "><") + ">"
-		}
-		return ""
-	})
+	if a.X.Innermost(e) != flow.NoLoop {
+		a.Complete()
+	}
+	return a.facts.String(e)
+}
+
+// Explain says in words how l's count was derived, or what stopped it and what would help.
+func (a *Analysis) Explain(l flow.Loop) string {
+	a.Complete()
+	return count.Explain(a.values.Evolution, l, &a.solutions[l])
 }
 
 // Count returns l's counts for the runs that leave it by an exit.
-func (a *Analysis) Count(l flow.Loop) *Count { return &a.loops[l].count }
+func (a *Analysis) Count(l flow.Loop) *Count { return &a.solutions[l].Count }
 
 // StrictCount returns the counts that no run exceeds, not even one that ends inside a call or an endless inner loop.
 // Transformations need these.
-func (a *Analysis) StrictCount(l flow.Loop) *Count { return &a.loops[l].strict }
+func (a *Analysis) StrictCount(l flow.Loop) *Count { return &a.solutions[l].Strict }
+
+// UsesRule reports whether a row of the table of counting rules gave a count or a bound for l.
+func (a *Analysis) UsesRule(l flow.Loop, name string) bool { return a.solutions[l].Used(name) }
 
 // Finite reports whether l cannot take its own backedge for ever.
-func (a *Analysis) Finite(l flow.Loop) bool { return a.loops[l].finite }
+func (a *Analysis) Finite(l flow.Loop) bool { return a.solutions[l].Finite }
 
 // Trips returns the number of times that l's header runs, in a type where that cannot wrap, or None.
 func (a *Analysis) Trips(l flow.Loop) expr.Expr {
-	count := a.Count(l)
-	if count.Exact == expr.None {
+	c := a.Count(l)
+	if c.Exact == expr.None {
 		return expr.None
 	}
 	a.Complete()
-	bits := a.X.Bits(count.Exact)
-	if count.ConstantMax.Less(apint.MaxUnsigned(bits)) {
-		return a.X.Plus(count.Exact, 1)
+	bits := a.X.Bits(c.Exact)
+	if c.ConstantMax.Less(apint.MaxUnsigned(bits)) {
+		return a.X.Plus(c.Exact, 1)
 	}
-	return a.X.Plus(a.extend(count.Exact, bits+1, false, a.entry(l)), 1)
+	return a.X.Plus(a.facts.Extend(c.Exact, bits+1, false, a.facts.Entry(l)), 1)
 }
 
 // TripMultiple returns a constant that divides Trips, or 1 if there is no count.
@@ -207,8 +197,8 @@ func (a *Analysis) TripMultiple(l flow.Loop) apint.Int {
 		return c
 	}
 	// Zeros at the bottom survive wrapping; another factor needs the product to be exact.
-	multiple := apint.Pow2(a.trailingZerosAt(x.Plus(exact, 1), a.entry(l)))
-	if factor, _ := x.SplitFactor(trips); apint.New(1).Less(factor) && a.isMultiple(trips, factor, a.entry(l)) {
+	multiple := apint.Pow2(a.facts.TrailingZerosAt(x.Plus(exact, 1), a.facts.Entry(l)))
+	if factor, _ := x.SplitFactor(trips); apint.New(1).Less(factor) && a.facts.IsMultiple(trips, factor, a.facts.Entry(l)) {
 		multiple = multiple.Mul(factor).Div(apint.GCD(multiple, factor))
 	}
 	return multiple

@@ -2,39 +2,25 @@ package scev
 
 import (
 	"context"
-	"slices"
 
+	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/scev/count"
+	"scevscript/engine/internal/scev/proof"
 )
 
 // The schedule visits blocks in order. A loop is counted on entry, while its inner loops are still opaque, so that they
 // can use what is known of it. If it needed their results it is tried again on leaving, and if that helped, the whole nest
 // is swept once more. Each fact is true when it is published, so the fixed number of rounds costs only precision.
 
-type loopState uint8
-
-const (
-	unvisited loopState = iota
-	active
-	finished
-)
-
-type loopInfo struct {
-	behaviour
-	state      loopState
-	phis       []headerPhi // a part of Analysis.phis
-	changed    uint32      // the clock when something was last published about it
-	generation uint32      // counts how often its values were forgotten, from 1
-	firstValue int         // where its values begin in Analysis.mapped
-	waited     bool        // it asked for the result of an inner loop too early
-	blocked    bool        // an extension of one of its recurrences did not fold
-	solution
-}
-
 func (a *Analysis) countAll(ctx context.Context) error {
-	a.inspectLoops()
-	a.loops[flow.NoLoop] = loopInfo{state: active, generation: 1}
+	for l := flow.Loop(1); int(l) <= a.G.NumLoops(); l++ {
+		a.need(a.B.Tail(l))
+		for _, edge := range a.G.Exits(l) {
+			a.need(edge.From)
+		}
+	}
 	walked := 0
 	for _, l := range a.G.Children(flow.NoLoop) {
 		header := a.G.Index(a.G.Header(l))
@@ -44,28 +30,34 @@ func (a *Analysis) countAll(ctx context.Context) error {
 		walked = header + len(a.G.Blocks(l))
 		again, err := a.sweep(ctx, l)
 		if again && err == nil {
-			a.restart(l)
+			a.values.Restart(l)
 			_, err = a.sweep(ctx, l)
 		}
 		if err != nil {
 			return err
 		}
-		a.mapped = a.mapped[:0]
+		a.values.EndNest()
 	}
 	return nil
 }
 
+func (a *Analysis) need(b ir.Block) {
+	for ; b != 0 && !a.needed[a.G.Index(b)]; b = a.G.Idom(b) {
+		a.needed[a.G.Index(b)] = true
+	}
+}
+
 // publishIfNeeded leaves to Complete the guards that dominate no exit and no backedge, which counts seldom need.
 func (a *Analysis) publishIfNeeded(b ir.Block) {
-	if a.blocks[a.G.Index(b)].needed {
-		a.publishGuards(b)
+	if a.needed[a.G.Index(b)] {
+		a.values.PublishGuards(b)
 	}
 }
 
 // sweep analyses a nest, and reports whether another sweep could use something that was found late.
 func (a *Analysis) sweep(ctx context.Context, nest flow.Loop) (again bool, err error) {
 	for _, b := range a.G.Blocks(nest) {
-		for !a.G.InLoop(a.current, b) {
+		for !a.G.InLoop(a.values.Current(), b) {
 			again = a.leave() || again
 		}
 		if a.G.IsHeader(b) {
@@ -76,95 +68,71 @@ func (a *Analysis) sweep(ctx context.Context, nest flow.Loop) (again bool, err e
 		}
 		a.publishIfNeeded(b)
 	}
-	for a.current != flow.NoLoop {
+	for a.values.Current() != flow.NoLoop {
 		again = a.leave() || again
 	}
 	return again, nil
 }
 
 func (a *Analysis) enter(l flow.Loop) {
-	a.current = l
-	info := &a.loops[l]
-	info.state, info.firstValue, info.waited, info.blocked = active, len(a.mapped), false, false
-	info.generation++
-	a.publishEdge(a.G.Entering(l), a.G.Header(l))
-	a.startPhis(l)
+	a.facts.TakeUnfolded(l)
+	a.values.Enter(l)
 	a.solve(l)
-	if a.retriesWrapping(l) || info.blocked {
-		a.forget(l)
+	if a.retriesWrapping(l) || a.facts.TakeUnfolded(l) {
+		a.values.Forget(l)
 		a.solve(l)
 	}
-	if info.waited {
-		a.forget(l)
+	if a.values.Waited(l) {
+		a.values.Forget(l)
 	}
 }
 
 // retriesWrapping reports whether l lacks a count because a counter may wrap, which the loop's accesses may yet rule out:
 // by the bound that they gave, or by what they need of their indices.
 func (a *Analysis) retriesWrapping(l flow.Loop) bool {
-	count := &a.loops[l].count
-	return slices.ContainsFunc(count.Exits, func(exit Exit) bool { return exit.Why == mayWrap }) && (a.publishIndexSigns(l) || count.Bounded)
+	s := &a.solutions[l]
+	return s.MayWrap() && (a.values.PublishIndexSigns(l) || s.Count.Bounded)
 }
 
 // leave finishes the current loop, and reports whether its inner loops' results taught something new about it.
 func (a *Analysis) leave() (learned bool) {
-	l := a.current
-	info := &a.loops[l]
-	if info.waited {
-		solved := a.solvePhis(l)
-		before := info.strict
-		a.solve(l)
-		learned = solved || before.Max != info.strict.Max
+	if l := a.values.Current(); a.values.Waited(l) {
+		before := a.solutions[l].Strict.Max
+		learned = a.solve(l) || before != a.solutions[l].Strict.Max
 	}
-	info.state, a.current = finished, a.G.Parent(l)
+	a.values.Leave()
 	return learned
 }
 
-// solve finds l's recurrences, then the facts that hold whenever it goes round, then its counts.
-func (a *Analysis) solve(l flow.Loop) {
-	a.solvePhis(l)
-	a.publishPhiFlags(l)
-	for b := range a.G.OwnBlocks(l) {
-		if a.G.Dominates(b, a.loops[l].tail) {
-			a.publishGuards(b)
+// solve finds l's recurrences and then its counts, and reports whether there is a new recurrence. It keeps the counts of
+// an earlier round if they were better, since both are true.
+func (a *Analysis) solve(l flow.Loop) (found bool) {
+	found = a.values.Solve(l)
+	if s := count.Loop(a.values.Evolution, l); !s.WorseThan(&a.solutions[l]) {
+		a.solutions[l] = s
+		a.values.SetCounts(l, s.Count.Exact, s.IfTaken)
+		a.facts.PublishLimit(l, proof.Limit{Max: s.Strict.Max, ConstantMax: s.Strict.ConstantMax, Bounded: s.Strict.Bounded})
+		a.publishPassedTests(l)
+	}
+	a.facts.Changed(l)
+	return found
+}
+
+// publishPassedTests states that an iteration which got past a != test is not the one in which that test fails. An
+// ordering test says as much by itself.
+func (a *Analysis) publishPassedTests(l flow.Loop) {
+	x, s := a.X, &a.solutions[l]
+	for i, exit := range s.Strict.Exits {
+		succs := a.G.Succs(exit.From)
+		if exit.Exact == expr.None || len(succs) != 2 || !s.TestsInequality(i) {
+			continue
 		}
-	}
-	for _, latch := range a.G.Latches(l) {
-		a.publishEdge(latch, a.G.Header(l))
-	}
-	a.changed(l)
-	a.boundPhis(l)
-	a.carryTest(l)
-	a.countLoop(l)
-	a.changed(l)
-}
-
-// forget unmaps the values of l's own blocks, so that they are mapped again with what is known now.
-func (a *Analysis) forget(l flow.Loop) {
-	a.unmap(l, func(v ir.Value) bool { return a.G.LoopOfValue(v) == l })
-	a.loops[l].generation++
-	a.changed(l)
-}
-
-// restart prepares a nest for its second sweep. Counts and facts stay, since they are still true.
-func (a *Analysis) restart(nest flow.Loop) {
-	a.unmap(nest, func(v ir.Value) bool { return a.G.Contains(nest, a.G.LoopOfValue(v)) })
-	for l := nest; int(l) < len(a.loops) && a.G.Contains(nest, l); l++ {
-		a.loops[l].state = unvisited
-		a.changed(l)
-	}
-}
-
-func (a *Analysis) unmap(since flow.Loop, drop func(ir.Value) bool) {
-	first := a.loops[since].firstValue
-	kept := slices.DeleteFunc(a.mapped[first:], func(v ir.Value) bool {
-		if !drop(v) {
-			return false
+		stay := succs[0]
+		if stay == exit.To {
+			stay = succs[1]
 		}
-		a.values[v].expr = 0
-		return true
-	})
-	a.mapped = a.mapped[:first+len(kept)]
+		a.facts.Publish(proof.Compare(ir.ULT, x.Counter(l, x.Bits(exit.Exact)), exit.Exact), a.facts.ScopeOf(exit.From, stay))
+	}
 }
 
 // Complete runs the second part of the schedule, which maps every value. A pass calls it before its first edit.
@@ -174,18 +142,13 @@ func (a *Analysis) Complete() {
 	}
 	a.complete = true
 	for i, b := range a.G.Order() {
-		if !a.blocks[i].needed {
-			a.publishGuards(b)
+		if !a.needed[i] {
+			a.values.PublishGuards(b)
 		}
-		for v := a.F.First(b); v != 0; v = a.F.Next(v) {
-			if a.bits(v) != 0 {
-				a.value(v)
-				a.publishValueFlags(v)
-			}
-		}
+		a.values.MapBlock(b)
 	}
-	for l := range a.loops {
-		a.changed(flow.Loop(l))
+	for l := range a.solutions {
+		a.facts.Changed(flow.Loop(l))
 	}
-	a.mapped, a.frozen = nil, true
+	a.values.Freeze()
 }

@@ -1,0 +1,130 @@
+package evolution
+
+import (
+	"slices"
+
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/scev/proof"
+)
+
+// A Builder is the right to work on an Evolution. Its methods are the steps of the schedule.
+type Builder struct{ *Evolution }
+
+// New returns the evolution of a function in which nothing has been mapped yet. It publishes to facts.
+func New(facts proof.Publisher) Builder {
+	f, g := facts.F, facts.G
+	ev := &Evolution{
+		Base: facts.Base, facts: facts,
+		values: make([]valueInfo, f.NumValues()), blocks: make([]blockInfo, len(g.Order())), loops: make([]loopInfo, g.NumLoops()+1),
+	}
+	ev.loops[flow.NoLoop] = loopInfo{state: active, generation: 1}
+	phis := 0
+	for l := flow.Loop(1); int(l) <= g.NumLoops(); l++ {
+		for i, edge := range slices.Backward(g.Exits(l)) {
+			if g.LoopOf(edge.From) == l {
+				ev.blocks[g.Index(edge.From)].exit = uint32(i + 1)
+			}
+		}
+		for range f.Phis(g.Header(l)) {
+			phis++
+		}
+	}
+	ev.phis = make([]Phi, 0, phis)
+	return Builder{ev}
+}
+
+// Current returns the loop that has been entered last and not yet left.
+func (ev Builder) Current() flow.Loop { return ev.current }
+
+// Enter begins l: it publishes what entering it shows, and finds its phis' first values.
+func (ev Builder) Enter(l flow.Loop) {
+	ev.current = l
+	info := &ev.loops[l]
+	info.state, info.firstValue, info.waited = active, len(ev.mapped), false
+	info.generation++
+	ev.publishEdge(ev.G.Entering(l), ev.G.Header(l))
+	ev.startPhis(l)
+}
+
+// Leave finishes the current loop, whose exit values may be used from now on.
+func (ev Builder) Leave() {
+	ev.loops[ev.current].state, ev.current = finished, ev.G.Parent(ev.current)
+}
+
+// Waited reports whether l has asked for the result of an inner loop before that was reached.
+func (ev Builder) Waited(l flow.Loop) bool { return ev.loops[l].waited }
+
+// Solve finds l's recurrences, then publishes the facts that hold whenever it goes round. It reports whether it found a
+// new recurrence.
+func (ev Builder) Solve(l flow.Loop) (found bool) {
+	found = ev.solvePhis(l)
+	ev.publishPhiFlags(l)
+	for b := range ev.G.OwnBlocks(l) {
+		if ev.B.EveryIteration(b, l) {
+			ev.publishGuards(b)
+		}
+	}
+	for _, latch := range ev.G.Latches(l) {
+		ev.publishEdge(latch, ev.G.Header(l))
+	}
+	ev.facts.Changed(l)
+	ev.boundPhis(l)
+	ev.carryTest(l)
+	return found
+}
+
+// SetCounts supplies l's count, and for each exit that of the runs which leave that way. Any may be None.
+func (ev Builder) SetCounts(l flow.Loop, exact expr.Expr, ifTaken []expr.Expr) {
+	ev.loops[l].exact, ev.loops[l].ifTaken = exact, ifTaken
+}
+
+// PublishGuards publishes what holds in b because of the one edge that leads there, and because of its assumes.
+func (ev Builder) PublishGuards(b ir.Block) { ev.publishGuards(b) }
+
+// MapBlock maps every value of b, and publishes the flags of those that cannot be poison.
+func (ev Builder) MapBlock(b ir.Block) {
+	for v := ev.F.First(b); v != 0; v = ev.F.Next(v) {
+		if ev.Width(v) != 0 {
+			ev.Of(v)
+			ev.publishValueFlags(v)
+		}
+	}
+}
+
+// Forget unmaps the values of l's own blocks, so that they are mapped again with what is known now.
+func (ev Builder) Forget(l flow.Loop) { ev.forget(l) }
+
+// EndNest says that the values of the nest just left will not be forgotten again.
+func (ev Builder) EndNest() { ev.mapped = ev.mapped[:0] }
+
+// Freeze ends the schedule.
+func (ev Builder) Freeze() { ev.mapped, ev.frozen = nil, true }
+
+func (ev *Evolution) forget(l flow.Loop) {
+	ev.unmap(l, func(v ir.Value) bool { return ev.G.LoopOfValue(v) == l })
+	ev.loops[l].generation++
+	ev.facts.Changed(l)
+}
+
+// Restart prepares a nest for its second sweep. Counts and facts stay, since they are still true.
+func (ev Builder) Restart(nest flow.Loop) {
+	ev.unmap(nest, func(v ir.Value) bool { return ev.G.Contains(nest, ev.G.LoopOfValue(v)) })
+	for l := nest; int(l) < len(ev.loops) && ev.G.Contains(nest, l); l++ {
+		ev.loops[l].state = unvisited
+		ev.facts.Changed(l)
+	}
+}
+
+func (ev *Evolution) unmap(since flow.Loop, drop func(ir.Value) bool) {
+	first := ev.loops[since].firstValue
+	kept := slices.DeleteFunc(ev.mapped[first:], func(v ir.Value) bool {
+		if !drop(v) {
+			return false
+		}
+		ev.values[v].expr = 0
+		return true
+	})
+	ev.mapped = ev.mapped[:first+len(kept)]
+}
