@@ -53,7 +53,8 @@ func (n *Analysis) access(v ir.Value) (access, Reason) {
 	}
 	if _, ok := n.accesses[v]; !ok {
 		d := n.running.of(b)
-		p := n.lifter(v, d.context()).pointer(address)
+		var p pointer
+		n.meter.Run(stepFuel, func() { p = n.lifter(v, d.context()).pointer(address) })
 		n.accesses[v] = access{p, d, b, apint.FromUint64(size.Bytes), layout.IndexBits(n.f.Type(address))}
 	}
 	return n.accesses[v], ""
@@ -71,7 +72,7 @@ func (l *lifter) pointer(v ir.Value) pointer {
 	if f.Op(v) == ir.OpPhi && l.current(v) {
 		if loop, start, next, ok := l.cycle(v); ok {
 			if step, ok := l.inboundsStep(v, next); ok {
-				return l.pointer(start).plus(iteration(loop).Poly().Scale(step), true)
+				return l.pointer(start).plus(l.iteration(loop).Poly().Scale(step), true)
 			}
 		}
 	}
@@ -132,7 +133,14 @@ type Footprint struct {
 }
 
 // Footprint bounds the address of the access v over the domain of its block, which lies in l.
-func (n *Analysis) Footprint(v ir.Value, l flow.Loop) (Footprint, Reason) {
+func (n *Analysis) Footprint(v ir.Value, l flow.Loop) (p Footprint, why Reason) {
+	if !n.meter.Run(questionFuel, func() { p, why = n.footprint(v, l) }) && why != "" {
+		why = TooComplex
+	}
+	return p, why
+}
+
+func (n *Analysis) footprint(v ir.Value, l flow.Loop) (Footprint, Reason) {
 	a, why := n.access(v)
 	if why != "" {
 		return Footprint{}, why
@@ -143,7 +151,7 @@ func (n *Analysis) Footprint(v ir.Value, l flow.Loop) (Footprint, Reason) {
 	offset, facts := a.offset(), a.known
 	data := n.data(facts.AppendVariables(offset.AppendVariables(nil)), l)
 	exact := len(data) == 0 && a.loose < n.g.Depth(l)
-	vars := iterations(n.around(a.block, l))
+	vars := n.iterations(n.around(a.block, l))
 	if !exact {
 		facts = facts.Without(data...).With(a.context().Ceilings(vars)...)
 	}

@@ -37,7 +37,9 @@ func (n *Analysis) Dependence(first, second ir.Value, scope flow.Loop) Dependenc
 	case n.varies(x.base, scope):
 		result.Why = VaryingAddress
 	default:
-		n.newMeeting(x, y, scope).solve(&result)
+		if !n.meter.Run(questionFuel, func() { n.newMeeting(x, y, scope).solve(&result) }) && result.Why != "" {
+			result.Why = TooComplex
+		}
 	}
 	return result
 }
@@ -83,7 +85,7 @@ func (n *Analysis) newMeeting(x, y access, scope flow.Loop) *meeting {
 // varying returns the variables of a that can change within one run of scope.
 func (n *Analysis) varying(a access, scope flow.Loop) []*poly.Atom {
 	all := a.known.AppendVariables(a.inside.AppendVariables(a.beyond.AppendVariables(nil)))
-	return append(iterations(n.around(a.block, scope)), n.data(all, scope)...)
+	return append(n.iterations(n.around(a.block, scope)), n.data(all, scope)...)
 }
 
 // less returns what y makes of one polynomial less what x makes of another.
@@ -106,7 +108,7 @@ func (m *meeting) solve(result *Dependence) {
 	}
 	for progress := true; progress; {
 		progress = false
-		for i, k := range iterations(result.Loops) {
+		for i, k := range m.iterations(result.Loops) {
 			if result.Distances[i] != nil {
 				continue
 			}

@@ -58,11 +58,11 @@ func (d domain) where(c condition, depth int) *domain {
 	return &d
 }
 
-// domains works out the domains of blocks in order, as far as they are asked for.
+// domains works out the domains that are asked for, and those that they rest on.
+// Each has its own fuel, so it is the same whoever asks first.
 type domains struct {
 	*Analysis
 	count    func(flow.Loop) *scev.Count
-	done     int       // blocks of the order
 	blocks   []*domain // by block
 	branched []*domain // by block: the same, once its terminator has run
 	entries  []*domain // by loop: when it is entered
@@ -70,41 +70,45 @@ type domains struct {
 
 func newDomains(n *Analysis, count func(flow.Loop) *scev.Count) *domains {
 	table := func(size int) []*domain { return make([]*domain, size) }
-	return &domains{n, count, 0, table(n.f.NumBlocks()), table(n.f.NumBlocks()), table(n.g.NumLoops() + 1)}
+	return &domains{n, count, table(n.f.NumBlocks()), table(n.f.NumBlocks()), table(n.g.NumLoops() + 1)}
+}
+
+func (ds *domains) remember(slot **domain, find func() *domain) *domain {
+	if *slot == nil {
+		ds.meter.Run(stepFuel, func() { *slot = find() })
+	}
+	return *slot
 }
 
 // of returns the domain of a reachable block that has no refusal.
 func (ds *domains) of(b ir.Block) *domain {
-	for ; ds.done <= ds.g.Index(b); ds.done++ {
-		next := ds.g.Order()[ds.done]
-		switch l := ds.g.LoopOf(next); {
-		case ds.done == 0:
-			ds.blocks[next] = &domain{cases: []poly.Facts{nil}, loose: -1}
-		case ds.refusal(next) != "":
-			if ds.g.IsHeader(next) && ds.g.Depth(l) == maxDepth+1 {
-				ds.entries[l] = ds.arrival(ds.g.Parent(l), next)
-			}
-		case ds.g.IsHeader(next):
-			ds.entries[l] = ds.arrival(ds.g.Parent(l), next)
-			ds.blocks[next] = ds.iterate(l)
+	return ds.remember(&ds.blocks[b], func() *domain {
+		switch l := ds.g.LoopOf(b); {
+		case ds.g.Index(b) == 0:
+			return &domain{cases: []poly.Facts{nil}, loose: -1}
+		case ds.g.IsHeader(b):
+			return ds.iterate(l)
 		default:
-			ds.blocks[next] = ds.arrival(l, next)
+			return ds.arrival(l, b)
 		}
-		if d := ds.blocks[next]; d != nil {
-			after := *d
-			after.implied = d.implied.With(ds.promises(next, d.context())...)
-			ds.branched[next] = &after
-		}
-	}
-	return ds.blocks[b]
+	})
+}
+
+// entry returns when l is entered.
+func (ds *domains) entry(l flow.Loop) *domain {
+	return ds.remember(&ds.entries[l], func() *domain { return ds.arrival(ds.g.Parent(l), ds.g.Header(l)) })
 }
 
 // ofNode returns when control leaves the node of region that holds b.
 func (ds *domains) ofNode(region flow.Loop, b ir.Block) *domain {
 	if l := ds.g.LoopOf(ds.joins.node(region, b)); l != region {
-		return ds.entries[l]
+		return ds.entry(l)
 	}
-	return ds.branched[b]
+	return ds.remember(&ds.branched[b], func() *domain {
+		after := *ds.of(b)
+		after.implied = after.implied.With(ds.promises(b, after.context())...)
+		return &after
+	})
 }
 
 // arrival returns when control reaches the node b of region.
@@ -173,12 +177,12 @@ func (ds *domains) stays(lift *lifter, from ir.Block) (condition, bool) {
 		return condition{}, false
 	}
 	count := lift.exact(exits[i].Exact, false)
-	return when(poly.Facts{poly.Below(iteration(l).Poly(), count)}), !lift.failed
+	return when(poly.Facts{poly.Below(ds.iteration(l).Poly(), count)}), !lift.failed
 }
 
 // iterate returns the domain of l's header: it runs in iterations 0 to the count of backedges.
 func (ds *domains) iterate(l flow.Loop) *domain {
-	d, count, k, depth := ds.entries[l], ds.count(l), iteration(l).Poly(), ds.g.Depth(l)
+	d, count, k, depth := ds.entry(l), ds.count(l), ds.iteration(l).Poly(), ds.g.Depth(l)
 	promised := ds.firstPromises(l, d.context())
 	lift := ds.lifter(ds.f.First(ds.g.Header(l)), d.context().With(promised...))
 	limits := poly.Facts{poly.AtLeast(k, poly.Poly{})}

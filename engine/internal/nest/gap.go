@@ -47,7 +47,7 @@ func (m *meeting) gap() (poly.Poly, bool) {
 // iteration 0, then back through the next.
 func (m *meeting) steadyStart(a access) (poly.Poly, bool) {
 	loops := m.around(a.block, m.scope)
-	offset, points, vars := a.offset(), a.known, iterations(loops)
+	offset, points, vars := a.offset(), a.known, m.iterations(loops)
 	if len(m.data(offset.AppendVariables(nil), m.scope)) > 0 {
 		return offset, false
 	}

@@ -132,6 +132,12 @@ func (l *lifter) congruent(e expr.Expr) poly.Poly {
 // combine applies a sum, a product or a recurrence to its lifted operands.
 func (l *lifter) combine(e expr.Expr, operand func(expr.Expr) poly.Poly) poly.Poly {
 	args := l.x.Args(e)
+	if digits, others, ok := l.digits(e); ok {
+		for _, arg := range others {
+			digits = digits.Add(operand(arg))
+		}
+		return digits
+	}
 	result := operand(args[0])
 	for i, arg := range args[1:] {
 		switch p := operand(arg); l.x.Kind(e) {
@@ -143,7 +149,7 @@ func (l *lifter) combine(e expr.Expr, operand func(expr.Expr) poly.Poly) poly.Po
 			if !l.g.InLoop(l.x.Loop(e), l.f.BlockOf(l.at)) {
 				return l.fail()
 			}
-			result = result.Add(p.Mul(poly.Binomial(iteration(l.x.Loop(e)).Poly(), i+1)))
+			result = result.Add(p.Mul(poly.Binomial(l.iteration(l.x.Loop(e)).Poly(), i+1)))
 		}
 		result = l.limited(result)
 	}
@@ -170,10 +176,7 @@ func (l *lifter) natural(e expr.Expr) (p poly.Poly, signed bool) {
 	case kind == expr.Ctpop:
 		p = poly.OnesCount(operand(0), x.Bits(e))
 	case kind == expr.ICmp:
-		p = poly.Int(1)
-		for _, c := range l.comparison(e, x.Pred(e)) {
-			p = p.Mul(l.facts.Indicator(c))
-		}
+		p = l.facts.If(l.comparison(e, x.Pred(e)), poly.Int(1), poly.Poly{})
 	case kind.IsMinMax(): // a sequential minimum differs only in where it is poison
 		p = operand(0)
 		for i := 1; i < len(x.Args(e)) && !l.failed; i++ {
@@ -213,12 +216,14 @@ func (l *lifter) compare(pred ir.Predicate, operand func(i int, signed bool) pol
 	return poly.Facts{poly.AtLeast(gap, poly.Poly{})}
 }
 
-// choice lifts a select as no + condition*(yes - no). Each arm need be right only where it is chosen.
+// choice lifts a select. Each arm need be right only where it is chosen.
 func (l *lifter) choice(e expr.Expr, signed bool) poly.Poly {
 	test := l.x.Arg(e, 0)
 	var when [2]poly.Facts
 	if l.x.Kind(test) == expr.ICmp {
 		when = [2]poly.Facts{l.comparison(test, l.x.Pred(test)), l.comparison(test, l.x.Pred(test).Inverse())}
+	} else {
+		when[0] = poly.Facts{poly.Below(poly.Poly{}, l.exact(test, false))}
 	}
 	var arms [2]poly.Poly
 	for i := range arms {
@@ -227,5 +232,5 @@ func (l *lifter) choice(e expr.Expr, signed bool) poly.Poly {
 		arms[i] = arm.exact(l.x.Arg(e, i+1), signed)
 		l.failed, l.steps = l.failed || arm.failed, arm.steps
 	}
-	return arms[1].Add(l.exact(test, false).Mul(arms[0].Sub(arms[1])))
+	return l.facts.If(when[0], arms[0], arms[1])
 }

@@ -32,6 +32,9 @@ const (
 	maxSize       = 96 // of an expression to lift, and of the result
 	maxSteps      = 48 // instructions that one lifting looks through
 	maxLiftedBits = 256
+
+	stepFuel     = 40_000  // of poly's, for one block's domain or one address
+	questionFuel = 150_000 // for one total, footprint, shape or dependence
 )
 
 // A Reason says why an answer is missing or inexact.
@@ -58,6 +61,8 @@ type Analysis struct {
 	g    *flow.Graph
 	x    *expr.Arena
 
+	meter *poly.Meter // every question, and every result that is remembered, is one run of it
+
 	signed   []bool // by value: the program treats it as a signed number
 	counted  []bool // by value: some loop's count depends on it
 	tangled  bool   // a block can run again without a backedge being taken
@@ -71,7 +76,7 @@ type Analysis struct {
 // Analyze prepares to answer questions about the function that a describes.
 func Analyze(a *scev.Analysis) *Analysis {
 	a.Complete()
-	n := &Analysis{scev: a, f: a.F, g: a.G, x: a.X, tangled: a.G.Irreducible(flow.NoLoop)}
+	n := &Analysis{scev: a, f: a.F, g: a.G, x: a.X, meter: new(poly.Meter), tangled: a.G.Irreducible(flow.NoLoop)}
 	n.signed, n.counted = make([]bool, n.f.NumValues()), make([]bool, n.f.NumValues())
 	for v := range n.f.AllInstrs() {
 		n.noteSigned(v)
@@ -97,10 +102,10 @@ func (n *Analysis) around(b ir.Block, scope flow.Loop) []flow.Loop {
 	return loops
 }
 
-func iterations(loops []flow.Loop) []*poly.Atom {
+func (n *Analysis) iterations(loops []flow.Loop) []*poly.Atom {
 	vars := make([]*poly.Atom, len(loops))
 	for i, l := range loops {
-		vars[i] = iteration(l)
+		vars[i] = n.iteration(l)
 	}
 	return vars
 }

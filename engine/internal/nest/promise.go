@@ -31,7 +31,7 @@ func (n *Analysis) firstPromises(l flow.Loop, context poly.Facts) poly.Facts {
 			return nil
 		}
 	}
-	first := poly.Equal(iteration(l).Poly(), poly.Poly{})
-	promised := n.promises(n.g.Header(l), context.With(first...)).Substitute(iteration(l), poly.Poly{})
+	first := poly.Equal(n.iteration(l).Poly(), poly.Poly{})
+	promised := n.promises(n.g.Header(l), context.With(first...)).Substitute(n.iteration(l), poly.Poly{})
 	return promised.Without(n.data(promised.AppendVariables(nil), l)...)
 }

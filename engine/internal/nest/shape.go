@@ -34,7 +34,7 @@ func (n *Analysis) Shape(v ir.Value) (Shape, Reason) {
 		return Shape{}, why
 	}
 	loops := n.around(a.block, flow.NoLoop)
-	vars := iterations(loops)
+	vars := n.iterations(loops)
 	s := Shape{Base: a.base, Element: apint.New(1), InRange: true, Bits: a.bits}
 	offset := a.offset()
 	if bare, bits := offset.Unwrap(wideIndex, vars); bits > 0 && len(vars) > 0 {
@@ -50,7 +50,7 @@ func (n *Analysis) Shape(v ir.Value) (Shape, Reason) {
 	if s.Offset = offset; offset.Integral() {
 		s.Element = apint.GCD(offset.Content(), a.size)
 	}
-	s.split(offset.Over(s.Element), vars, a.context())
+	n.meter.Run(questionFuel, func() { s.split(offset.Over(s.Element), vars, a.context()) })
 	return s, ""
 }
 

@@ -28,8 +28,8 @@ const (
 	globalRank
 )
 
-func iteration(l flow.Loop) *poly.Atom {
-	return poly.Variable(iterationRank+uint64(l), poly.Span{}, Symbol{Loop: l})
+func (n *Analysis) iteration(l flow.Loop) *poly.Atom {
+	return n.meter.Variable(iterationRank+uint64(l), poly.Span{}, Symbol{Loop: l})
 }
 
 // variable returns the variable for a parameter, an instruction or a global.
@@ -46,7 +46,7 @@ func (n *Analysis) variable(v ir.Value) (*poly.Atom, bool) {
 		return nil, false
 	}
 	symbol := Symbol{Value: v, Bits: n.x.Bits(e), Signed: marked(n.signed, v) && n.x.Bits(e) > 1}
-	return poly.Variable(rank, poly.Between(n.scev.Range(e).View(symbol.Signed)), symbol), true
+	return n.meter.Variable(rank, poly.Between(n.scev.Range(e).View(symbol.Signed)), symbol), true
 }
 
 func marked(set []bool, v ir.Value) bool { return int(v) < len(set) && set[v] }

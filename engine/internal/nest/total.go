@@ -30,7 +30,11 @@ func (n *Analysis) Total(b ir.Block, per flow.Loop) Total {
 	}
 	key := counted{b, per}
 	if _, ok := n.totals[key]; !ok {
-		n.totals[key] = n.total(b, per)
+		var total Total
+		if !n.meter.Run(questionFuel, func() { total = n.total(b, per) }) && !total.Known {
+			total.Why = TooComplex
+		}
+		n.totals[key] = total
 	}
 	return n.totals[key]
 }
@@ -42,7 +46,7 @@ type counted struct {
 
 func (n *Analysis) total(b ir.Block, per flow.Loop) Total {
 	loops := n.around(b, flow.NoLoop)[n.g.Depth(per):]
-	d, vars := n.summable(b, per, loops), iterations(loops)
+	d, vars := n.summable(b, per, loops), n.iterations(loops)
 	sum, ok := countCases(d.cases, vars)
 	if !ok || d.why != "" && !sum.Useful() {
 		if d.why == "" {
@@ -80,7 +84,7 @@ func (n *Analysis) summable(b ir.Block, per flow.Loop, loops []flow.Loop) *domai
 		d.why = VaryingCount
 	}
 	if d.why != "" {
-		d.loosen(iterations(loops), data)
+		d.loosen(n.iterations(loops), data)
 	}
 	return &d
 }

@@ -135,7 +135,7 @@ func (l *lifter) counter(phi ir.Value, signed bool) (poly.Poly, bool) {
 	}
 	p := l.value(start, reading)
 	promised := l.promised // the step may be poison until it is first taken
-	p, l.promised = p.Add(l.value(step, reading).Mul(iteration(loop).Poly())), promised
+	p, l.promised = p.Add(l.value(step, reading).Mul(l.iteration(loop).Poly())), promised
 	return l.reread(p, l.f.Type(phi).Bits(), reading, signed), true
 }
 

@@ -1,6 +1,7 @@
 package poly
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -19,6 +20,10 @@ const (
 	bitLength          // of args[0]; 0 where that is negative
 	trailingZeros      // among the low bits of args[0]
 	onesCount          // among the low bits of args[0]
+	digitCount         // of args[0], with width as the base; 0 where that is below 1
+	squareRoot         // of args[0], rounded down; 0 where that is negative
+	power              // of width, to args[0]
+	conditional        // args[0] where args[2] >= 0, and args[1] elsewhere
 )
 
 // An Atom is a variable, or a function of polynomials that is not itself one.
@@ -32,6 +37,7 @@ type Atom struct {
 	span   Span // of a variable
 	size   int
 	always []Poly // each at least 0, by the atom's definition
+	meter  *Meter // of its variables, or nil
 }
 
 // Span is an interval that may lack either end.
@@ -76,7 +82,9 @@ func Variable(rank uint64, span Span, ref any) *Atom {
 
 // Twin returns a second variable like a, and distinct from it.
 func (a *Atom) Twin() *Atom {
-	return newVariable(a.key+"'", a.span, a.Ref)
+	twin := newVariable(a.key+"'", a.span, a.Ref)
+	twin.meter = a.meter
+	return twin
 }
 
 func newVariable(key string, span Span, ref any) *Atom {
@@ -103,7 +111,7 @@ func apply(k kind, width int, args ...Poly) Poly {
 	key := binary.BigEndian.AppendUint32([]byte{byte(k)}, uint32(width))
 	for _, arg := range args {
 		key = append(arg.appendKey(append(key, '(')), ')')
-		a.size += arg.Size()
+		a.size, a.meter = a.size+arg.Size(), cmp.Or(a.meter, arg.meter())
 	}
 	a.key = string(key)
 	a.always = a.definition()
@@ -114,32 +122,14 @@ func (a *Atom) eval(env Env) (apint.Int, bool) {
 	if a.kind == variable {
 		return env(a)
 	}
-	var values [2]apint.Int
+	var values [3]apint.Int
 	for i, arg := range a.args {
 		var ok bool
 		if values[i], ok = arg.Eval(env); !ok {
 			return apint.Int{}, false
 		}
 	}
-	x, y := values[0], values[1]
-	switch a.kind {
-	case floor:
-		if y.IsZero() {
-			return y, true
-		}
-		return x.Div(y), true
-	case maximum:
-		return apint.Max(x, y), true
-	case minimum:
-		return apint.Min(x, y), true
-	case bitLength:
-		return apint.New(int64(apint.Max(x, apint.Int{}).BitLen())), true
-	case trailingZeros:
-		return apint.New(int64(x.TrailingZeros(a.width))), true
-	case onesCount:
-		return apint.New(int64(x.OnesCount(a.width))), true
-	}
-	return x.Wrap(a.width, a.kind == wrapSigned), true
+	return a.compute(values[0], values[1], values[2])
 }
 
 func (a *Atom) substitute(old *Atom, value Poly) Poly {
@@ -162,13 +152,21 @@ func (a *Atom) rebuild(args ...Poly) Poly {
 	case floor:
 		return Floor(args[0], args[1])
 	case maximum, minimum:
+		if a.width == keptWhole {
+			return Positive(args[0])
+		}
 		return choose(a.kind, args[0], args[1])
+	case conditional:
+		return branch(args[0], args[1], args[2])
 	}
 	return apply(a.kind, a.width, args...)
 }
 
 func (a *Atom) isChoice() bool { return a.kind == maximum || a.kind == minimum }
 func (a *Atom) isWrap() bool   { return a.kind == wrapSigned || a.kind == wrapUnsigned }
+
+// isCases reports whether a is always one of its first two arguments.
+func (a *Atom) isCases() bool { return a.isChoice() || a.kind == conditional }
 
 // divisor returns d if a is a floor division by the positive constant d.
 func (a *Atom) divisor() (apint.Int, bool) {
@@ -220,15 +218,6 @@ func choose(k kind, p, q Poly) Poly {
 	}
 	return apply(k, 0, p, q)
 }
-
-// BitLength returns the number of binary digits of p, or 0 where p is negative.
-func BitLength(p Poly) Poly { return apply(bitLength, 0, p) }
-
-// TrailingZeros counts the zeros at the bottom of the low bits of p.
-func TrailingZeros(p Poly, width int) Poly { return apply(trailingZeros, width, p) }
-
-// OnesCount counts the ones among the low bits of p.
-func OnesCount(p Poly, width int) Poly { return apply(onesCount, width, p) }
 
 // domain returns the values of the wrap a.
 func (a *Atom) domain() apint.Interval { return apint.Domain(a.width, a.kind == wrapSigned) }
@@ -303,8 +292,14 @@ func (a *Atom) definition() []Poly {
 		}
 		gap := self.Sub(a.unwrapped())
 		return append(Between(a.domain()).inequalities(self), gap, gap.Neg())
-	case bitLength:
+	case bitLength, digitCount, squareRoot, power:
 		return []Poly{self}
+	case conditional:
+		yes, isConstant := a.args[0].Constant()
+		if no, ok := a.args[1].Constant(); ok && isConstant {
+			return Between(apint.Point(yes).Join(apint.Point(no))).inequalities(self)
+		}
+		return nil
 	}
 	return []Poly{self, Int(int64(a.width)).Sub(self)}
 }
@@ -321,12 +316,14 @@ func (s Span) inequalities(p Poly) []Poly {
 	return result
 }
 
-// picks returns the constraint under which the choice a is its i'th argument.
+// picks returns the constraint under which a, which has cases, is its i'th argument.
 // The two constraints exclude each other.
 func (a *Atom) picks(i int) Constraint {
 	first := AtLeast(a.args[0], a.args[1])
 	if a.kind == minimum {
 		first = AtLeast(a.args[1], a.args[0])
+	} else if a.kind == conditional {
+		first = AtLeast(a.args[2], Poly{})
 	}
 	if i == 0 {
 		return first

@@ -32,7 +32,8 @@ type counter struct {
 
 // sum adds to c.pieces the sum of weight over the values of vars that satisfy f.
 func (c *counter) sum(f Facts, weight Poly, vars []*Atom) bool {
-	if c.budget -= f.size() + weight.Size(); c.budget < 0 || weight.Degree() > maxDegree || len(c.pieces) == 2*maxPieces {
+	if c.budget -= f.size() + weight.Size(); c.budget < 0 || !f.meter().Spend(f.size()+weight.Size()) ||
+		weight.Degree() > maxDegree || len(c.pieces) == 2*maxPieces {
 		return false
 	}
 	f, weight, possible := f.simplifyWith(weight)
@@ -77,7 +78,7 @@ func (c *counter) open(a *Atom, f Facts, weight Poly, vars []*Atom) bool {
 	replaced := func(value Poly, vars []*Atom, more ...Constraint) bool {
 		return c.sum(f.Substitute(a, value).With(more...), weight.Substitute(a, value), vars)
 	}
-	if a.isChoice() {
+	if a.isCases() {
 		return replaced(a.args[0], vars, a.picks(0)) && replaced(a.args[1], vars, a.picks(1))
 	}
 	if a.isWrap() {
@@ -93,7 +94,7 @@ func (c *counter) open(a *Atom, f Facts, weight Poly, vars []*Atom) bool {
 	}
 	// The quotient becomes one more variable to sum over: exactly one value of it fits.
 	q := newVariable("\xff"+a.key, Span{}, nil)
-	if slices.ContainsFunc(vars, q.Is) {
+	if q.meter = a.meter; slices.ContainsFunc(vars, q.Is) {
 		return replaced(q.Poly(), vars)
 	}
 	multiple := q.Poly().Scale(d)

@@ -82,8 +82,15 @@ func (in interval) greatest(p Poly) (Limit, bool) {
 	if !p.Mentions(in.v) {
 		return Limit{p, true}, true
 	}
+	if !p.meter().Spend(p.Size()) {
+		return Limit{}, false
+	}
 	if a := p.find(hiding([]*Atom{in.v})); a != nil {
-		if factor, _, linear := p.Linear(a); a.isChoice() && linear && factor.Degree() == 0 && !factor.IsZero() {
+		if factor, _, linear := p.Linear(a); a.isCases() && linear && factor.Degree() == 0 && !factor.IsZero() {
+			if a.kind == conditional {
+				limit, ok := in.greatestOfTwo(p.Substitute(a, a.args[0]), p.Substitute(a, a.args[1]), true)
+				return Limit{Poly: limit.Poly}, ok
+			}
 			return in.greatestOfTwo(p.Substitute(a, a.args[0]), p.Substitute(a, a.args[1]), (a.kind == maximum) == (factor.terms[0].coef.Sign() > 0))
 		}
 		return in.greatestByTerms(p)
@@ -160,7 +167,7 @@ func (in interval) atomLimit(a *Atom, upper bool) (Limit, bool) {
 	if a.kind == variable {
 		return in.end(upper)
 	}
-	rises := a.isChoice() || a.kind == bitLength ||
+	rises := a.isChoice() || a.rises() ||
 		a.kind == floor && !a.args[1].Mentions(in.v) && in.known.NonNegative(a.args[1])
 	if rises {
 		args, bounded := make([]Poly, len(a.args)), true

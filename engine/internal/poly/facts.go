@@ -65,7 +65,7 @@ func (f Facts) With(more ...Constraint) Facts {
 		if value, ok := c.p.Constant(); ok && value.Sign() >= 0 || slices.ContainsFunc(f, c.equal) {
 			continue
 		}
-		if plainer := c.plainer(); plainer != nil {
+		if plainer := c.plainer(); plainer != nil && c.p.meter().Spend(len(f)+c.p.Size()) {
 			f = f.With(plainer...)
 		} else {
 			f = append(f, c)
@@ -88,7 +88,7 @@ func (c Constraint) plainer() Facts {
 		d, isFloor := a.divisor()
 		switch {
 		case rest.Mentions(a):
-		case a.isChoice() && (a.kind == minimum) == (t.coef.Sign() > 0):
+		case a.isChoice() && (a.kind == minimum) == (t.coef.Sign() > 0) && c.p.choiceTerms() <= maxSplits:
 			return Facts{AtLeast(a.args[0].Scale(t.coef), rest.Neg()), AtLeast(a.args[1].Scale(t.coef), rest.Neg())}
 		case isFloor && t.coef.Is(1):
 			return Facts{AtLeast(a.args[0], rest.Neg().Scale(d))}
@@ -97,6 +97,16 @@ func (c Constraint) plainer() Facts {
 		}
 	}
 	return nil
+}
+
+// choiceTerms counts p's terms that are a minimum or a maximum. Each could double the constraints that With makes of p.
+func (p Poly) choiceTerms() (count int) {
+	for _, t := range p.terms {
+		if len(t.atoms) == 1 && t.atoms[0].isChoice() {
+			count++
+		}
+	}
+	return count
 }
 
 // Filter returns the constraints that keep accepts.
@@ -231,14 +241,6 @@ func (f Facts) Wrap(p Poly, width int, signed bool) Poly {
 		return apply(wrapSigned, width, bare)
 	}
 	return apply(wrapUnsigned, width, bare)
-}
-
-// Indicator returns 1 where c holds and 0 elsewhere, as simply as f allows.
-func (f Facts) Indicator(c Constraint) Poly {
-	if c.nonZero {
-		return f.Min(f.Max(c.p, c.p.Neg()), Int(1))
-	}
-	return f.Min(f.Max(c.p.Plus(1), Poly{}), Int(1))
 }
 
 // window returns what wrapping takes from the members of s, if that is the same for all.

@@ -147,6 +147,17 @@ func (a *Atom) format(names Names) string {
 		return fmt.Sprintf("u%d(%s)", a.width, arg)
 	case bitLength:
 		return "bits(" + arg + ")"
+	case digitCount:
+		return fmt.Sprintf("digits(%s, %d)", arg, a.width)
+	case squareRoot:
+		return "sqrt(" + arg + ")"
+	case power:
+		return fmt.Sprintf("%d^(%s)", a.width, arg)
+	case conditional:
+		if arg += " if " + formatComparison(a.args[2], ">=", names); !a.args[1].IsZero() {
+			arg += " else " + a.args[1].Format(names)
+		}
+		return "(" + arg + ")"
 	case trailingZeros:
 		return "trailing_zeros(" + arg + ")"
 	}

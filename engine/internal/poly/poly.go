@@ -21,7 +21,7 @@ import (
 	"scevscript/engine/internal/apint"
 )
 
-// Limits on work. Reaching one loses precision, never truth.
+// Limits on work. Reaching one loses precision, never truth. A Meter limits all the work of one question.
 const (
 	maxRows    = 96   // inequalities kept during an elimination
 	maxColumns = 20   // unknowns in an elimination

@@ -1,7 +1,10 @@
 package poly
 
 import (
+	"math"
 	"math/rand/v2"
+	"strconv"
+	"strings"
 	"testing"
 
 	"scevscript/engine/internal/apint"
@@ -90,7 +93,7 @@ func randomSample(r *rand.Rand, depth int) sample {
 		return sample{v.Poly().Scale(apint.New(c)).Plus(d), func(p point) int64 { return c*p[v] + d }}
 	}
 	a, b := randomSample(r, depth-1), randomSample(r, r.IntN(depth))
-	switch d := r.Int64N(3) + 2; r.IntN(12) {
+	switch d := r.Int64N(3) + 2; r.IntN(16) {
 	case 0:
 		return sample{a.Mul(b.Poly), func(p point) int64 { return a.value(p) * b.value(p) }}
 	case 1:
@@ -103,6 +106,22 @@ func randomSample(r *rand.Rand, depth int) sample {
 		return sample{Facts{}.Wrap(a.Poly, 2, false), func(p point) int64 { return a.value(p) & 3 }}
 	case 5:
 		return sample{Facts{}.Wrap(a.Poly, 3, true), func(p point) int64 { return a.value(p) << 61 >> 61 }}
+	case 7:
+		return sample{Positive(a.Poly), func(p point) int64 { return max(a.value(p), 0) }}
+	case 8:
+		c := randomSample(r, 0)
+		tests := []Facts{{AtLeast(c.Poly, Poly{})}, Equal(c.Poly, Poly{}), {Differ(c.Poly, Poly{})}}
+		return sample{Facts{}.If(tests[d-2], a.Poly, b.Poly), func(p point) int64 {
+			if x := c.value(p); []bool{x >= 0, x == 0, x != 0}[d-2] {
+				return a.value(p)
+			}
+			return b.value(p)
+		}}
+	case 9:
+		return sample{Sqrt(a.Poly).Add(Digits(b.Poly, 3)), func(p point) int64 {
+			digits := strings.TrimLeft(strconv.FormatInt(max(b.value(p), 0), 3), "0")
+			return int64(math.Sqrt(float64(max(a.value(p), 0)))) + int64(len(digits))
+		}}
 	case 6:
 		return sample{Binomial(a.Poly, 2), func(p point) int64 { return a.value(p) * (a.value(p) - 1) / 2 }}
 	}

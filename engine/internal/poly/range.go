@@ -42,12 +42,14 @@ func (f Facts) solveByCases(goal Poly, choices []*Atom) Span {
 		return project(f, goal)
 	}
 	a, result := choices[0], nowhere()
-	for _, arg := range a.args { // its definition already bounds it by both, on one side
-		pinned := AtLeast(arg, a.Poly())
+	for i, arg := range a.args[:2] {
+		pinned := Facts{AtLeast(arg, a.Poly())} // its definition already bounds a choice by both, on one side
 		if a.kind == minimum {
-			pinned = AtLeast(a.Poly(), arg)
+			pinned = Facts{AtLeast(a.Poly(), arg)}
+		} else if a.kind == conditional {
+			pinned = append(Equal(a.Poly(), arg), a.picks(i))
 		}
-		result = result.join(append(slices.Clip(f), pinned).solveByCases(goal, choices[1:]))
+		result = result.join(slices.Concat(f, pinned).solveByCases(goal, choices[1:]))
 		if goal.IsZero() && !result.Empty() {
 			break // the other case can add nothing
 		}
@@ -55,14 +57,14 @@ func (f Facts) solveByCases(goal Poly, choices []*Atom) Span {
 	return result
 }
 
-// appendChoices appends the minima and maxima that an elimination would see in p, if choices lacks them.
+// appendChoices appends the atoms with cases that an elimination would see in p, if choices lacks them.
 func (p Poly) appendChoices(choices []*Atom) []*Atom {
 	for _, t := range p.terms {
 		for _, a := range t.atoms {
-			if a.isChoice() && !slices.ContainsFunc(choices, a.Is) {
+			if a.isCases() && !slices.ContainsFunc(choices, a.Is) {
 				choices = append(choices, a)
 			}
-			if a.isChoice() || a.kind == floor || a.isWrap() && a.width <= narrowWidth {
+			if a.isCases() || a.kind == floor || a.isWrap() && a.width <= narrowWidth {
 				for _, arg := range a.args {
 					choices = arg.appendChoices(choices)
 				}

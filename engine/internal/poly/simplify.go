@@ -16,13 +16,13 @@ func (f Facts) simplifyWith(p Poly) (Facts, Poly, bool) {
 		return nil, p, false
 	}
 	tried := map[string]bool{}
-	untried := func(a *Atom) bool { return (a.isChoice() || a.isWrap()) && !tried[a.key] }
+	untried := func(a *Atom) bool { return (a.isCases() || a.isWrap()) && !tried[a.key] }
 	for {
 		a := f.find(untried)
 		if a == nil {
 			a = p.find(untried)
 		}
-		if a == nil {
+		if a == nil || !a.meter.Spend(f.size()) {
 			return f.irredundant(), p, true
 		}
 		tried[a.key] = true
@@ -49,10 +49,12 @@ func (f Facts) decide(a *Atom) (value Poly, reason Facts, ok bool) {
 		}
 		return values[0], Within(values[0], a.domain()), true
 	}
-	for i, arg := range a.args {
+	for i, arg := range a.args[:2] {
 		wins := AtLeast(arg, a.args[1-i])
 		if a.kind == minimum {
 			wins = AtLeast(a.args[1-i], arg)
+		} else if a.kind == conditional {
+			wins = a.picks(i)
 		}
 		if f.Implies(wins) {
 			return arg, Facts{wins}, true

@@ -1,6 +1,7 @@
 package poly
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -26,8 +27,15 @@ type row struct {
 	sources  uint64 // a bit for each given row that it was derived from
 }
 
+// setupFuel is what any elimination costs.
+const setupFuel = 16
+
 // project bounds goal by eliminating every other unknown from f.
 func project(f Facts, goal Poly) Span {
+	meter := cmp.Or(goal.meter(), f.meter())
+	if !meter.Spend(setupFuel + len(f)) {
+		return Span{}
+	}
 	s := system{columns: make([][]*Atom, 1, maxColumns), rows: make([]row, 0, 2*len(f)+4)}
 	s.require(goal.Neg(), 1)
 	s.require(goal, -1)
@@ -42,7 +50,9 @@ func project(f Facts, goal Poly) Span {
 		}
 	}
 	for round, column := 1, s.cheapest(); column > 0 && !s.broken; round, column = round+1, s.cheapest() {
-		s.eliminate(column, round)
+		if s.eliminate(column, round); !meter.Spend(len(s.rows) + len(s.involved)*len(s.involved)/4) {
+			return Span{}
+		}
 	}
 	if s.broken {
 		return nowhere()
