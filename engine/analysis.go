@@ -22,10 +22,14 @@ type snapshot struct {
 	printedText string
 }
 
-// analysis returns the analysis of the body as it now stands, having verified that.
+// analysis returns the analysis of the body as it now stands, having verified that. A policy gets the one that its
+// plan was made on, since the edits of a pass only add.
 func (fn *function) analysis() (*snapshot, error) {
 	if _, err := fn.body(); err != nil {
 		return nil, err
+	}
+	if fn.planning != nil {
+		return fn.planning, nil
 	}
 	if !fn.isAnalysed() {
 		fn.analyseAhead()
@@ -37,15 +41,17 @@ func (fn *function) analysis() (*snapshot, error) {
 	return fn.analysed, nil
 }
 
-func (fn *function) isAnalysed() bool { return fn.analysed != nil && fn.analysed.of == fn.now() }
+func (fn *function) isAnalysed() bool {
+	s := fn.analysed
+	return s != nil && s.of == fn.now() && s.State() == s.of.at // a pass may have revised it since
+}
 
 // analyse brings fn.analysed up to date. It touches nothing outside fn, so it may run in parallel.
 func (fn *function) analyse() error {
 	if fn.isAnalysed() {
 		return nil
 	}
-	g, err := fn.graph()
-	if err != nil {
+	if err := fn.verify(); err != nil {
 		return err
 	}
 	var options scev.Options
@@ -56,10 +62,11 @@ func (fn *function) analyse() error {
 			return conditions
 		}
 	}
-	a, err := scev.Analyze(fn.module.ctx, fn.ir, g, options)
+	a, err := fn.analyses.Evolution(fn.module.ctx, options, nil)
 	if err != nil {
 		return err
 	} else if lost != nil {
+		fn.analyses.DropEvolution()
 		return lost
 	}
 	fn.analysed = &snapshot{Analysis: a, fn: fn, of: fn.now()}

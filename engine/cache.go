@@ -4,27 +4,24 @@ import (
 	"errors"
 	"fmt"
 
+	"scevscript/engine/internal/analyses"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
-	"scevscript/engine/internal/verify"
 )
 
 // A function is what the handles of one body share: the body, and what has been worked out about
-// it. Each result is stamped with the state that it describes, so nothing has to be invalidated.
+// it.
 type function struct {
 	module *Module
 	ir     *ir.Func
 	index  int  // in module.functions
 	loaded bool // the input has been parsed and verified, and promoted if the module asks for that
 
-	verified stamp
-	loopFree bool // as of verified
-
-	flow      *flow.Graph
-	flowBuilt stamp
-	flowHolds stamp // a later state that still has the same blocks and edges
+	analyses analyses.Manager
+	loopFree bool // as of the last verification
 
 	analysed    *snapshot
+	planning    *snapshot // while a policy runs: the analysis that its plan was made on
 	plans       *planSeries
 	weight      int    // as retained; 0 until it is first analysed
 	assumptions []Expr // not empty in a view made by Function.Assuming
@@ -59,9 +56,11 @@ func (fn *function) load() (err error) {
 	if err := fn.ir.Load(); err != nil {
 		return err
 	}
-	g := flow.Analyze(fn.ir)
-	if err = fn.check(g); err == nil && fn.module.promote {
-		err = fn.promote(g)
+	if err = fn.check(); err == nil && fn.module.promote {
+		err = fn.promote(fn.shape())
+	}
+	if fn.loopFree { // most of those are never asked about
+		fn.analyses.DropGraph()
 	}
 	fn.loaded = err == nil
 	return err
@@ -69,49 +68,35 @@ func (fn *function) load() (err error) {
 
 // verify checks the body as it now stands, unless that has been done.
 func (fn *function) verify() error {
-	if _, err := fn.body(); err != nil || fn.verified == fn.now() {
+	if _, err := fn.body(); err != nil || fn.analyses.IsVerified() {
 		return err
 	}
-	return fn.check(flow.Analyze(fn.ir))
+	return fn.check()
 }
 
-func (fn *function) check(g *flow.Graph) error {
-	if err := verify.Func(fn.ir, g); err != nil {
+func (fn *function) check() error {
+	if err := fn.analyses.Verify(); err != nil {
 		return err
 	}
-	fn.verified, fn.loopFree = fn.now(), g.NumLoops() == 0
-	if !fn.loopFree || fn.loaded { // most loop-free functions are never asked about
-		fn.keepGraph(g)
-	}
+	fn.loopFree = fn.analyses.Shape().NumLoops() == 0
 	return nil
 }
 
-func (fn *function) keepGraph(g *flow.Graph) {
-	fn.flow, fn.flowBuilt, fn.flowHolds = g, fn.now(), fn.now()
-}
+// hasNoLoops reports whether the body is known to have none as it now stands.
+func (fn *function) hasNoLoops() bool { return fn.loopFree && fn.analyses.IsVerified() }
 
 // graph returns the flow graph of the body as it now stands, having verified that.
 func (fn *function) graph() (*flow.Graph, error) {
 	if err := fn.verify(); err != nil {
 		return nil, err
 	}
-	if fn.flowBuilt != fn.now() {
-		fn.keepGraph(flow.Analyze(fn.ir))
-	}
-	return fn.flow, nil
+	return fn.analyses.Graph(), nil
 }
 
 // shape returns a graph that is right about the blocks and loops of a loaded body, though perhaps
-// not about its instructions. It outlives edits that leave the edges alone, which keeps a series of
-// such edits linear.
+// not about its instructions.
 func (fn *function) shape() *flow.Graph {
-	holds := func(s stamp) bool { return s.set && fn.ir.SameFlowSince(s.at) }
-	if holds(fn.flowHolds) || holds(fn.flowBuilt) {
-		fn.flowHolds = fn.now()
-	} else {
-		fn.keepGraph(flow.Analyze(fn.ir))
-	}
-	return fn.flow
+	return fn.analyses.Shape()
 }
 
 // edit is transact for a change that the user asks for, which may be refused.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"scevscript/engine/internal/expand"
 	"scevscript/engine/internal/expr"
@@ -109,7 +110,7 @@ func planAt(before Value, es []Expr, options ExpandOptions, complete func(*snaps
 func (fn *function) seriesFor(es []Expr, at ir.Value) (*planSeries, error) {
 	series := fn.plans
 	continues := series != nil && series.last == fn.now()
-	if continues && len(es) == 1 && es[0].s == series.s && series.s.G.Position(at) != 0 {
+	if continues && series.s.G.Position(at) != 0 && !slices.ContainsFunc(es, series.s.isNewTo) {
 		return series, nil
 	}
 	s, err := fn.analysis()
@@ -122,6 +123,17 @@ func (fn *function) seriesFor(es []Expr, at ir.Value) (*planSeries, error) {
 		series.s, series.expander = s, series.expander.Successor(s.Analysis)
 	}
 	return fn.plans, nil
+}
+
+// isNewTo reports whether e speaks of an instruction that was added after s was complete, or of another function.
+func (s *snapshot) isNewTo(e Expr) bool {
+	if e.s == s || e.IsZero() {
+		return false
+	}
+	return e.s.fn.ir != s.F || e.s.X.Depth(e.id) > maxExprDepth || e.s.X.Any(e.id, func(part expr.Expr) bool {
+		v := e.s.X.Value(part)
+		return s.F.IsInstr(v) && s.G.Position(v) == 0
+	})
 }
 
 func (fn *function) newExpander(s *snapshot) *expand.Expander {

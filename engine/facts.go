@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 
+	"scevscript/engine/internal/analyses"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/scev"
@@ -124,7 +125,7 @@ func (f Function) Assuming(conditions ...Expr) (_ Function, err error) {
 	if err != nil {
 		return Function{}, err
 	}
-	view := &function{module: f.fn.module, ir: f.fn.ir, loaded: true, assumptions: f.Assumptions()}
+	view := &function{module: f.fn.module, ir: f.fn.ir, loaded: true, analyses: analyses.New(f.fn.ir), assumptions: f.Assumptions()}
 	for _, condition := range conditions {
 		id, err := s.intern(condition)
 		if err == nil {

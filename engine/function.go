@@ -103,7 +103,7 @@ func (f Function) Instructions() ([]Value, error) {
 
 // Loops returns the natural loops at every depth, in program order, outer before inner.
 func (f Function) Loops() ([]Loop, error) {
-	if _, err := f.fn.body(); err != nil || f.fn.loopFree && f.fn.verified == f.fn.now() {
+	if _, err := f.fn.body(); err != nil || f.fn.hasNoLoops() {
 		return nil, err
 	}
 	g := f.fn.shape()

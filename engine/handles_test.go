@@ -82,7 +82,7 @@ func TestEditsReuseTheGraph(t *testing.T) {
 	m := readExample(t, "kernels.ll")
 	f, other := m.Functions()[0], m.Functions()[1]
 	l := noError(m.Loops())[0]
-	graph, analysis, untouched := f.fn.flow, f.fn.analysed, other.fn.analysed
+	graph, analysis, untouched := f.fn.shape(), f.fn.analysed, other.fn.analysed
 	start := noError(m.Checkpoint())
 	for range 3 {
 		for _, v := range l.Accesses() {
@@ -96,7 +96,7 @@ func TestEditsReuseTheGraph(t *testing.T) {
 		}
 	}
 	noError(m.Loops())
-	if f.fn.flow != graph || f.fn.analysed != analysis || other.fn.analysed != untouched {
+	if f.fn.shape() != graph || f.fn.analysed != analysis || other.fn.analysed != untouched {
 		t.Error("something was computed again")
 	}
 }

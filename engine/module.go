@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"scevscript/engine/internal/analyses"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/irtext"
 )
@@ -51,7 +52,7 @@ func newModule(ctx context.Context, parsed *ir.Module) *Module {
 	m := &Module{ir: parsed, ctx: ctx, functions: make([]*function, len(parsed.Funcs))}
 	slab := make([]function, len(parsed.Funcs))
 	for i, f := range parsed.Funcs {
-		slab[i] = function{module: m, ir: f, index: i}
+		slab[i] = function{module: m, ir: f, index: i, analyses: analyses.New(f)}
 		m.functions[i] = &slab[i]
 	}
 	return m

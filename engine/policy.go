@@ -178,6 +178,8 @@ func (s *snapshot) hoistPolicy(policy Policy) expand.Policy {
 	}
 	return func(plan *expand.Plan, step *expand.Step, legal []expand.Position) (choice int, err error) {
 		positions := mapped(legal, func(at expand.Position) Position { return s.position(plan, at) })
+		defer func(outer *snapshot) { s.fn.planning = outer }(s.fn.planning)
+		s.fn.planning = s
 		err = s.fn.module.readOnly(func() (err error) {
 			choice, err = policy(s.step(plan, step), positions)
 			return err
@@ -191,8 +193,11 @@ func (fn *function) hoistPolicy(policy Policy) expand.Policy {
 	if policy == nil {
 		return nil
 	}
+	var s *snapshot
 	return func(plan *expand.Plan, step *expand.Step, legal []expand.Position) (int, error) {
-		s := &snapshot{Analysis: plan.Expander().Analysis(), fn: fn}
+		if a := plan.Expander().Analysis(); s == nil || s.Analysis != a {
+			s = &snapshot{Analysis: a, fn: fn}
+		}
 		return s.hoistPolicy(policy)(plan, step, legal)
 	}
 }

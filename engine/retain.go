@@ -29,6 +29,7 @@ func (r *retention) retain(fn *function) {
 	for r.weight += fn.weight; r.weight > maxRetainedWeight && len(r.queue) > 0; r.queue = r.queue[1:] {
 		r.weight -= r.queue[0].weight
 		r.queue[0].analysed = nil
+		r.queue[0].analyses.DropEvolution()
 	}
 	r.queue = append(r.queue, fn)
 }
@@ -58,5 +59,12 @@ func (fn *function) analyseAhead() {
 	if m.retention.ahead && fn.weight == 0 && fn.index < len(m.functions) && m.functions[fn.index] == fn {
 		// A function that fails here fails again when it is asked about.
 		_ = m.analyseWindow(m.functions[fn.index:min(fn.index+maxWindow, len(m.functions))])
+	}
+}
+
+// dropPassAnalysis frees what only a pass has asked for, since the queue does not account for it.
+func (fn *function) dropPassAnalysis() {
+	if fn.analysed == nil {
+		fn.analyses.DropEvolution()
 	}
 }

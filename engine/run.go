@@ -211,9 +211,10 @@ func (r *runner) eachUnit(kind pass.Pass, work func(*function, *pass.Unit) error
 
 func (r *runner) visit(fn *function, kind pass.Pass, work func(*function, *pass.Unit) error, remarks *[]Remark) error {
 	f, err := fn.body()
-	if err != nil || kind.NeedsLoops && fn.loopFree && fn.verified == fn.now() {
+	if err != nil || kind.NeedsLoops && fn.hasNoLoops() {
 		return err
 	}
+	defer fn.dropPassAnalysis()
 	u := r.unit(fn, kind.Name, remarks)
 	switch {
 	case kind.NeedsLoops && u.Graph().NumLoops() == 0:
@@ -226,8 +227,7 @@ func (r *runner) visit(fn *function, kind pass.Pass, work func(*function, *pass.
 }
 
 func (r *runner) unit(fn *function, name string, remarks *[]Remark) *pass.Unit {
-	u := &pass.Unit{Ctx: r.module.ctx, F: fn.ir, Target: r.Target, TargetGuessed: r.guessed}
-	u.SetGraph(fn.flow, fn.flowBuilt.at)
+	u := &pass.Unit{Ctx: r.module.ctx, F: fn.ir, Target: r.Target, TargetGuessed: r.guessed, Analyses: &fn.analyses}
 	if !r.NoRemarks {
 		u.Remarks = func(remark pass.Remark) {
 			remark.Pass = name

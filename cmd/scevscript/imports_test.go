@@ -23,6 +23,7 @@ var layers = [][]string{
 	{"engine/internal/scev/evolution"},
 	{"engine/internal/scev/count"},
 	{"engine/internal/scev"},
+	{"engine/internal/analyses"},
 	{"engine/internal/pass"},
 	{"engine/internal/nest", "engine/internal/expand", "engine/internal/claim"},
 	{"engine/internal/check"},

@@ -133,3 +133,25 @@ func (b *Loops) mustProgress(l flow.Loop) bool {
 		return !marked
 	})
 }
+
+// Forget drops what is known of the nests that some edits have touched. The graph must be up to date.
+func (b *Loops) Forget(touched ir.Touched) {
+	unmark := func(v ir.Value) {
+		if int(v) < len(b.uses) {
+			b.uses[v] = 0
+		}
+	}
+	for _, v := range touched.Instrs {
+		unmark(v)
+	}
+	for _, block := range touched.Blocks {
+		if nest := b.g.Outermost(b.g.LoopOf(block)); b.loops[nest].inspected {
+			clear(b.loops[nest : b.g.LastInside(nest)+1])
+			for _, block := range b.g.Blocks(nest) {
+				for v := range b.f.Instrs(block) {
+					unmark(v)
+				}
+			}
+		}
+	}
+}

@@ -54,6 +54,8 @@ type Arena struct {
 	operands  []Expr
 	constants []apint.Int
 	table     []Expr // open addressing; the length is a power of two
+
+	retirements []retirement // by increasing index
 }
 
 // NewArena returns an empty arena for f, whose control flow is g.
@@ -84,6 +86,9 @@ func (x *Arena) intern(kind Kind, typ ir.Type, bits int, aux uint32, operands ..
 	for ; x.table[slot] != None; slot = (slot + 1) & mask {
 		e := x.table[slot]
 		if n := &x.nodes[e]; n.hash == hash && n.kind == kind && n.aux == aux && n.typ == typ && slices.Equal(x.Args(e), operands) {
+			if x.retired(e) {
+				break // its successor takes its slot
+			}
 			return e
 		}
 	}
@@ -131,6 +136,9 @@ func (x *Arena) insert(n node, slot uint32) Expr {
 		x.table = make([]Expr, 2*len(x.table))
 		mask := uint32(len(x.table) - 1)
 		for old := Expr(1); old <= e; old++ {
+			if x.retired(old) {
+				continue
+			}
 			slot = x.nodes[old].hash & mask
 			for x.table[slot] != None {
 				slot = (slot + 1) & mask

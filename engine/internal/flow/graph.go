@@ -26,6 +26,7 @@ type Graph struct {
 	order  []ir.Block
 	blocks []blockInfo // by block id
 	values []valueInfo // by value id
+	starts []int32     // by index in order: the position just before the block's first instruction
 	loops  []loopInfo  // by Loop; the first entry stands for the function
 
 	succs, preds lists[ir.Block] // by block id

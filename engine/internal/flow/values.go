@@ -10,30 +10,53 @@ type valueInfo struct {
 	from ir.Block
 }
 
+// spareRoom is how many instructions each block can gain, besides doubling, and still be renumbered alone.
+const spareRoom = 64
+
 func (g *Graph) numberValues(f *ir.Func) {
-	g.values = make([]valueInfo, f.NumValues())
+	g.values, g.starts = make([]valueInfo, f.NumValues()), make([]int32, len(g.order)+1)
 	position := int32(0)
 	for _, v := range f.Params() {
 		position++
 		g.values[v].position = position
 	}
-	number := func(b ir.Block) {
-		for v := f.First(b); v != 0; v = f.Next(v) {
-			position++
-			g.values[v] = valueInfo{position, b, b}
-		}
-		if last := f.Last(b); f.Op(last) == ir.OpInvoke {
-			g.values[last].from = g.normalSide(f, last)
-		}
+	for i, b := range g.order {
+		g.starts[i] = position
+		position += 2*g.numberBlock(f, b, position) + spareRoom
 	}
-	for _, b := range g.order {
-		number(b)
-	}
+	g.starts[len(g.order)] = position
 	for b := range f.Blocks() {
 		if !g.Reachable(b) {
-			number(b)
+			position += g.numberBlock(f, b, position)
 		}
 	}
+}
+
+// numberBlock numbers the instructions of b from just after start, and returns how many there are.
+func (g *Graph) numberBlock(f *ir.Func, b ir.Block, start int32) (count int32) {
+	for v := f.First(b); v != 0; v = f.Next(v) {
+		count++
+		g.values[v] = valueInfo{start + count, b, b}
+	}
+	if last := f.Last(b); f.Op(last) == ir.OpInvoke {
+		g.values[last].from = g.normalSide(f, last)
+	}
+	return count
+}
+
+// Renumber brings g up to date with edits that left the blocks and edges alone, in time proportional to the touched
+// blocks. It changes g, so it is only for an owner that has lent g to nobody. If it fails, g's positions are of no use.
+func (g *Graph) Renumber(f *ir.Func, touched ir.Touched) bool {
+	g.values = append(g.values, make([]valueInfo, f.NumValues()-len(g.values))...)
+	for _, v := range touched.Instrs {
+		g.values[v] = valueInfo{}
+	}
+	for _, b := range touched.Blocks {
+		if i := g.Index(b); i < 0 || g.starts[i]+g.numberBlock(f, b, g.starts[i]) > g.starts[i+1] {
+			return false
+		}
+	}
+	return true
 }
 
 // normalSide returns the block from which on an invoke's result exists, or
@@ -54,7 +77,7 @@ func (g *Graph) value(v ir.Value) *valueInfo {
 }
 
 // Position numbers the parameters from 1, then the instructions along Order,
-// then the unreachable instructions. It is 0 for a constant and for a value
+// then the unreachable instructions, with gaps between blocks. It is 0 for a constant and for a value
 // made after the snapshot.
 func (g *Graph) Position(v ir.Value) int { return int(g.value(v).position) }
 

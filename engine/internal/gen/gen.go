@@ -24,6 +24,7 @@ const Entry = "f"
 type Options struct {
 	Bits   int    // the width of the parameters and of most counters; at least 3
 	Depth  int    // the deepest nesting
+	Nests  int    // the fewest nests in a row
 	Simple bool   // one nest, with little in it but its counters and exit tests
 	Arrays bool   // mostly counted loops that walk arrays, as strength reduction likes them
 	Rare   bool   // also the idioms and control flow of rare.go
@@ -53,7 +54,7 @@ func Program(seed uint64, opts Options) string {
 	b.place(b.newBlock("entry"))
 	b.allocate()
 	b.loop()
-	for !opts.Simple && b.chance(25) {
+	for nests := 1; nests < opts.Nests || !opts.Simple && b.chance(25); nests++ {
 		b.statements(2)
 		b.loop()
 	}

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // VisitChanges calls visit, perhaps repeatedly, for each instruction whose operands or predicate were replaced since c,
 // or that lost a flag. If a rollback has discarded c it reports false and visits nothing.
 func (f *Func) VisitChanges(c Checkpoint, visit func(Value)) bool {
@@ -17,4 +19,47 @@ func (f *Func) VisitChanges(c Checkpoint, visit func(Value)) bool {
 		}
 	}
 	return true
+}
+
+// Touched is what a series of edits has touched. Each list names an entry once.
+type Touched struct {
+	Instrs   []Value // added, erased, moved or changed
+	Blocks   []Block // that hold or have held one of those
+	Operands []Value // that have gained or lost a use, or whose user has moved
+}
+
+// TouchedSince lists what the edits since c have touched, in time proportional to their number. It fails unless the
+// blocks and edges are as they were at c.
+func (f *Func) TouchedSince(c Checkpoint) (t Touched, ok bool) {
+	if !f.SameFlowSince(c) {
+		return t, false
+	}
+	for _, e := range f.journal[c.edits:] {
+		v := Value(e.id)
+		switch e.kind {
+		case editPlace:
+			if t.Operands = append(t.Operands, f.Args(v)...); e.a != 0 {
+				t.Blocks = append(t.Blocks, Block(e.a))
+			}
+		case editArg:
+			t.Operands = append(t.Operands, Value(e.b))
+			if args := f.Args(v); int(e.a) < len(args) {
+				t.Operands = append(t.Operands, args[e.a])
+			}
+		case editArgs:
+			t.Operands = append(append(t.Operands, f.args[e.a:e.a+e.b]...), f.Args(v)...)
+		case editTarget, editTargets, editFlags, editMeta:
+		default:
+			continue
+		}
+		if t.Instrs = append(t.Instrs, v); f.BlockOf(v) != 0 {
+			t.Blocks = append(t.Blocks, f.BlockOf(v))
+		}
+	}
+	return Touched{distinct(t.Instrs), distinct(t.Blocks), distinct(t.Operands)}, true
+}
+
+func distinct[T ~uint32](ids []T) []T {
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }

@@ -28,7 +28,7 @@ func BenchmarkReduce(b *testing.B) {
 		b.StartTimer()
 		for _, f := range m.Funcs {
 			unit := &pass.Unit{Ctx: b.Context(), F: f, Target: machine}
-			if unit.SetGraph(flow.Analyze(f), f.Checkpoint()); unit.Graph().NumLoops() == 0 {
+			if unit.SetGraph(flow.Analyze(f)); unit.Graph().NumLoops() == 0 {
 				continue
 			}
 			loops += unit.Graph().NumLoops()

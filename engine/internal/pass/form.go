@@ -9,7 +9,7 @@ import (
 // loopform.IsSimple tests, and returns the current graph.
 func (u *Unit) SimplifyLoops() *flow.Graph {
 	g := loopform.Simplify(u.F, u.Graph())
-	u.SetGraph(g, u.F.Checkpoint())
+	u.SetGraph(g)
 	return g
 }
 

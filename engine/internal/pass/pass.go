@@ -9,6 +9,7 @@ package pass
 import (
 	"context"
 
+	"scevscript/engine/internal/analyses"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/scev"
@@ -40,22 +41,32 @@ type Unit struct {
 	// Gate answers Allow. If it is nil, everything is allowed.
 	Gate func(Remark) bool
 
-	graph    *flow.Graph
-	graphAt  ir.Checkpoint
-	analysis *scev.Analysis
+	// Analyses serves F. If it is nil, the unit makes its own.
+	Analyses *analyses.Manager
+}
+
+func (u *Unit) analyses() *analyses.Manager {
+	if u.Analyses == nil {
+		own := analyses.New(u.F)
+		u.Analyses = &own
+	}
+	return u.Analyses
 }
 
 // Graph returns the control flow of the function as it is now. It is computed
 // again after any edit, so a pass asks between its phases and not per loop.
-func (u *Unit) Graph() *flow.Graph {
-	switch {
-	case u.graph == nil || !u.F.SameFlowSince(u.graphAt):
-		u.SetGraph(flow.Analyze(u.F), u.F.Checkpoint())
-	case u.graphAt != u.F.Checkpoint():
-		u.SetGraph(u.graph.Renumbered(u.F), u.F.Checkpoint())
-	}
-	return u.graph
-}
+func (u *Unit) Graph() *flow.Graph { return u.analyses().Graph() }
 
-// SetGraph supplies a snapshot, and the state of the function in which it was taken.
-func (u *Unit) SetGraph(g *flow.Graph, at ir.Checkpoint) { u.graph, u.graphAt = g, at }
+// SetGraph supplies a snapshot of the function as it is now.
+func (u *Unit) SetGraph(g *flow.Graph) { u.analyses().SetGraph(g) }
+
+// Analysis returns the complete analysis of the function as it is now. Like
+// Graph, it is computed again after any edit.
+func (u *Unit) Analysis() (*scev.Analysis, error) {
+	a, err := u.analyses().Evolution(u.Ctx, scev.Options{}, nil)
+	if err != nil {
+		return nil, err
+	}
+	a.Complete()
+	return a, nil
+}

@@ -3,9 +3,9 @@
 // holds the schedule, which says in what order they publish, and the queries.
 //
 // An answer depends only on the function, the options and the question. All facts are published by one fixed schedule
-// (schedule.go), which runs in two parts: Analyze counts the loops, and Complete maps the remaining values. Every query
-// that could tell the difference calls Complete first, and queries publish nothing. What they remember is a pure function
-// of the published facts, and each proof gets its own fuel.
+// (schedule.go), which takes the function's blocks and outermost nests in order, and publishes about each only while it is
+// at it. A query runs the schedule as far as it needs and publishes nothing, and an edit takes the schedule back to the
+// first nest that it touched (revise.go).
 //
 // Three kinds of statement are kept apart, because nsw means "poison if it wraps" and not "does not wrap":
 //
@@ -34,8 +34,8 @@ type Options struct {
 	Assume func(x *expr.Arena) []expr.Expr
 }
 
-// Analysis is the scalar evolution of one verified function. It is not safe for concurrent use. After Complete it stays
-// usable while instructions are added and uses replaced by equal values; new values are opaque to it.
+// Analysis is the scalar evolution of one verified function. It is not safe for concurrent use. After an edit it must be
+// revised before it is asked anything, unless it is complete.
 type Analysis struct {
 	X *expr.Arena
 	F *ir.Func
@@ -45,22 +45,54 @@ type Analysis struct {
 	facts     proof.Publisher
 	values    evolution.Builder
 	solutions []count.Solution // by flow.Loop
-	needed    []bool           // by index in the graph's order: the block dominates an exit or a backedge
+	blocks    []blockState     // by index in the graph's order
+	done      int              // the blocks before this index have been analysed
+	state     ir.Checkpoint    // of the function, as it is being analysed
+	retired   int              // about how many expressions edits have put out of use
 	complete  bool
 }
 
-// Analyze counts the loops of f, whose control flow is g. It fails only if ctx is cancelled.
-func Analyze(ctx context.Context, f *ir.Func, g *flow.Graph, options Options) (*Analysis, error) {
+type blockState struct {
+	needed      bool       // it dominates an exit or a backedge of its nest
+	mark        proof.Mark // where a step of the schedule begins: what had been published before
+	expressions int32      // and how many of these there were
+}
+
+// New returns the analysis of f, whose control flow is g. It works as it is asked.
+func New(f *ir.Func, g *flow.Graph, options Options) *Analysis {
 	facts := proof.New(f, g)
 	a := &Analysis{
 		X: facts.X, F: f, G: g, B: facts.B, facts: facts, values: evolution.New(facts),
-		solutions: make([]count.Solution, g.NumLoops()+1), needed: make([]bool, len(g.Order())),
+		solutions: make([]count.Solution, g.NumLoops()+1), blocks: make([]blockState, len(g.Order())), state: f.Checkpoint(),
 	}
 	if options.Assume != nil {
 		a.values.Assume(options.Assume(a.X))
 	}
-	if err := a.countAll(ctx); err != nil {
-		return nil, err
+	return a
+}
+
+// Analyze is New, and counts all loops at once. It fails only if ctx is cancelled.
+func Analyze(ctx context.Context, f *ir.Func, g *flow.Graph, options Options) (*Analysis, error) {
+	a := New(f, g, options)
+	if nests := g.Children(flow.NoLoop); len(nests) > 0 {
+		if err := a.runThrough(ctx, g.Index(g.Header(nests[len(nests)-1]))); err != nil {
+			return nil, err
+		}
 	}
 	return a, nil
 }
+
+// Complete runs the whole schedule and fixes the analysis: it is never revised, and stays usable while instructions are
+// added and uses replaced by equal values. New values are opaque to it. A pass calls Complete before its first edit.
+func (a *Analysis) Complete() {
+	if !a.complete {
+		_ = a.runThrough(context.Background(), len(a.blocks)) // only cancelling can fail
+		a.complete = true
+	}
+}
+
+// IsComplete reports whether Complete has been called.
+func (a *Analysis) IsComplete() bool { return a.complete }
+
+// State returns the state of the function that a describes.
+func (a *Analysis) State() ir.Checkpoint { return a.state }

@@ -10,13 +10,25 @@ import (
 	"scevscript/engine/internal/scev/proof"
 )
 
-// pointOf completes the schedule, and returns the point just before an instruction, or nowhere for none.
-func (a *Analysis) pointOf(at ir.Value) proof.Point {
-	a.Complete()
+// pointOf runs the schedule past some expressions and an instruction, and returns the point just before that, or nowhere
+// for none.
+func (a *Analysis) pointOf(at ir.Value, about ...expr.Expr) proof.Point {
+	for _, e := range about {
+		a.reach(a.X.Reach(e))
+	}
 	if !a.G.Reachable(a.G.BlockOf(at)) {
 		return proof.Point{}
 	}
+	a.reachBlock(a.G.BlockOf(at))
 	return a.facts.Before(at)
+}
+
+func (a *Analysis) reachBlock(b ir.Block) { a.reach(a.G.Index(b)) }
+
+// solution runs the schedule past l, and returns its counts.
+func (a *Analysis) solution(l flow.Loop) *count.Solution {
+	a.reachBlock(a.G.Header(l))
+	return &a.solutions[l]
 }
 
 // Of returns an expression such that v is poison or equals it, or None unless v is an integer or a pointer. It mentions
@@ -25,7 +37,7 @@ func (a *Analysis) Of(v ir.Value) expr.Expr {
 	if a.facts.Width(v) == 0 {
 		return expr.None
 	}
-	a.Complete()
+	a.reachBlock(a.G.BlockOf(v))
 	return a.values.Of(v)
 }
 
@@ -34,13 +46,14 @@ func (a *Analysis) OfAt(v ir.Value, b ir.Block) expr.Expr {
 	if a.Of(v) == expr.None {
 		return expr.None
 	}
+	a.reachBlock(b)
 	return a.values.SeenFrom(v, b)
 }
 
 // ExitValue returns v's value in l's last iteration in terms of what is invariant in l, or None.
 func (a *Analysis) ExitValue(v ir.Value, l flow.Loop) expr.Expr {
-	backedges := a.solutions[l].Count.Exact
-	if ifTaken := a.solutions[l].IfTaken; len(ifTaken) == 1 && backedges == expr.None {
+	backedges := a.solution(l).Count.Exact
+	if ifTaken := a.solution(l).IfTaken; len(ifTaken) == 1 && backedges == expr.None {
 		backedges = ifTaken[0]
 	}
 	return a.exitValue(v, l, backedges)
@@ -48,6 +61,7 @@ func (a *Analysis) ExitValue(v ir.Value, l flow.Loop) expr.Expr {
 
 // ExitValueVia is ExitValue for the runs that leave l from one block, and needs a count only for that exit.
 func (a *Analysis) ExitValueVia(v ir.Value, l flow.Loop, exiting ir.Block) expr.Expr {
+	a.reachBlock(a.G.Header(l))
 	for _, to := range a.G.Succs(exiting) {
 		if !a.G.InLoop(l, to) && len(a.G.Succs(exiting)) == 2 {
 			return a.exitValue(v, l, a.values.CountOnArrival(l, flow.Edge{From: exiting, To: to}))
@@ -65,19 +79,19 @@ func (a *Analysis) exitValue(v ir.Value, l flow.Loop, backedges expr.Expr) expr.
 
 // Range returns the values that e can have wherever it is defined: for a recurrence, in every iteration that runs.
 func (a *Analysis) Range(e expr.Expr) apint.Range {
-	a.Complete()
+	a.reach(a.X.Reach(e))
 	return a.facts.RangeOf(e)
 }
 
 // RangeAt is Range with what is known just before an instruction.
 func (a *Analysis) RangeAt(e expr.Expr, at ir.Value) apint.Range {
-	where := a.pointOf(at)
+	where := a.pointOf(at, e)
 	return a.facts.RangeAt(e, where).Meet(a.facts.RangeOf(e), a.X.Bits(e))
 }
 
 // TrailingZeros returns how many low bits of e are always zero.
 func (a *Analysis) TrailingZeros(e expr.Expr) int {
-	a.Complete()
+	a.reach(a.X.Reach(e))
 	return a.facts.TrailingZeros(e)
 }
 
@@ -86,7 +100,7 @@ func (a *Analysis) NoWrap(e expr.Expr) Flags { return a.NoWrapAt(e, 0) }
 
 // NoWrapAt is NoWrap with what is known just before an instruction.
 func (a *Analysis) NoWrapAt(e expr.Expr, at ir.Value) (flags Flags) {
-	where := a.pointOf(at)
+	where := a.pointOf(at, e)
 	switch a.X.Kind(e) {
 	case expr.AddRec:
 		return a.facts.NoWrap(e)
@@ -103,23 +117,23 @@ func (a *Analysis) NoWrapAt(e expr.Expr, at ir.Value) (flags Flags) {
 
 // Fits reports whether the exact sum, difference or product of two integers fits just before an instruction.
 func (a *Analysis) Fits(op ir.Op, l, r expr.Expr, signed bool, at ir.Value) bool {
-	return a.facts.Fits(op, l, r, signed, a.pointOf(at))
+	return a.facts.Fits(op, l, r, signed, a.pointOf(at, l, r))
 }
 
 // Prove decides a comparison of two integers of one width, or two pointers, just before an instruction or else everywhere.
 func (a *Analysis) Prove(pred ir.Predicate, l, r expr.Expr, at ir.Value) Verdict {
-	return a.facts.Decide(proof.Compare(pred, l, r), a.pointOf(at))
+	return a.facts.Decide(proof.Compare(pred, l, r), a.pointOf(at, l, r))
 }
 
 // Shows reports whether Prove gives True. It spares the search for a proof of the opposite.
 func (a *Analysis) Shows(pred ir.Predicate, l, r expr.Expr, at ir.Value) bool {
 	c := proof.Compare(pred, l, r)
-	return a.facts.Holds(c, a.pointOf(at)) || a.facts.HoldsByInduction(c)
+	return a.facts.Holds(c, a.pointOf(at, l, r)) || a.facts.HoldsByInduction(c)
 }
 
 // Holds is Prove for an i1 expression.
 func (a *Analysis) Holds(cond expr.Expr, at ir.Value) Verdict {
-	switch where := a.pointOf(at); {
+	switch where := a.pointOf(at, cond); {
 	case a.X.Kind(cond) == expr.ICmp:
 		return a.facts.Decide(a.facts.AsComparison(cond, true), where)
 	case a.facts.IsTrue(cond, where):
@@ -132,7 +146,7 @@ func (a *Analysis) Holds(cond expr.Expr, at ir.Value) Verdict {
 
 // Extend returns an extension of e, moved inwards as far as the facts before an instruction, or everywhere, allow.
 func (a *Analysis) Extend(e expr.Expr, bits int, signed bool, at ir.Value) expr.Expr {
-	return a.facts.Extend(e, bits, signed, a.pointOf(at))
+	return a.facts.Extend(e, bits, signed, a.pointOf(at, e))
 }
 
 // ExtendValue returns an expression that equals the extension of the integer v unless v is poison.
@@ -142,35 +156,32 @@ func (a *Analysis) ExtendValue(v ir.Value, bits int, signed bool) expr.Expr {
 
 // Simplify returns an expression that equals e just before an instruction, or else everywhere.
 func (a *Analysis) Simplify(e expr.Expr, at ir.Value) expr.Expr {
-	return a.facts.Simplify(e, a.pointOf(at))
+	return a.facts.Simplify(e, a.pointOf(at, e))
 }
 
 // String returns e in LLVM's notation, with the flags of its recurrences.
 func (a *Analysis) String(e expr.Expr) string {
-	if a.X.Innermost(e) != flow.NoLoop {
-		a.Complete()
-	}
+	a.reach(a.X.Reach(e))
 	return a.facts.String(e)
 }
 
 // Explain says in words how l's count was derived, or what stopped it and what would help.
 func (a *Analysis) Explain(l flow.Loop) string {
-	a.Complete()
-	return count.Explain(a.values.Evolution, l, &a.solutions[l])
+	return count.Explain(a.values.Evolution, l, a.solution(l))
 }
 
 // Count returns l's counts for the runs that leave it by an exit.
-func (a *Analysis) Count(l flow.Loop) *Count { return &a.solutions[l].Count }
+func (a *Analysis) Count(l flow.Loop) *Count { return &a.solution(l).Count }
 
 // StrictCount returns the counts that no run exceeds, not even one that ends inside a call or an endless inner loop.
 // Transformations need these.
-func (a *Analysis) StrictCount(l flow.Loop) *Count { return &a.solutions[l].Strict }
+func (a *Analysis) StrictCount(l flow.Loop) *Count { return &a.solution(l).Strict }
 
 // UsesRule reports whether a row of the table of counting rules gave a count or a bound for l.
-func (a *Analysis) UsesRule(l flow.Loop, name string) bool { return a.solutions[l].Used(name) }
+func (a *Analysis) UsesRule(l flow.Loop, name string) bool { return a.solution(l).Used(name) }
 
 // Finite reports whether l cannot take its own backedge for ever.
-func (a *Analysis) Finite(l flow.Loop) bool { return a.solutions[l].Finite }
+func (a *Analysis) Finite(l flow.Loop) bool { return a.solution(l).Finite }
 
 // Trips returns the number of times that l's header runs, in a type where that cannot wrap, or None.
 func (a *Analysis) Trips(l flow.Loop) expr.Expr {
@@ -178,7 +189,6 @@ func (a *Analysis) Trips(l flow.Loop) expr.Expr {
 	if c.Exact == expr.None {
 		return expr.None
 	}
-	a.Complete()
 	bits := a.X.Bits(c.Exact)
 	if c.ConstantMax.Less(apint.MaxUnsigned(bits)) {
 		return a.X.Plus(c.Exact, 1)

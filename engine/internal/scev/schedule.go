@@ -14,43 +14,63 @@ import (
 // can use what is known of it. If it needed their results it is tried again on leaving, and if that helped, the whole nest
 // is swept once more. Each fact is true when it is published, so the fixed number of rounds costs only precision.
 
-func (a *Analysis) countAll(ctx context.Context) error {
-	for l := flow.Loop(1); int(l) <= a.G.NumLoops(); l++ {
-		a.need(a.B.Tail(l))
-		for _, edge := range a.G.Exits(l) {
-			a.need(edge.From)
-		}
+// reach runs the schedule until it has passed an index in the graph's order.
+func (a *Analysis) reach(index int) {
+	if index >= a.done && a.done < len(a.blocks) {
+		_ = a.runThrough(context.Background(), index) // only cancelling can fail
 	}
-	walked := 0
-	for _, l := range a.G.Children(flow.NoLoop) {
-		header := a.G.Index(a.G.Header(l))
-		for _, b := range a.G.Order()[walked:header] {
-			a.publishIfNeeded(b)
-		}
-		walked = header + len(a.G.Blocks(l))
-		again, err := a.sweep(ctx, l)
-		if again && err == nil {
-			a.values.Restart(l)
-			_, err = a.sweep(ctx, l)
-		}
-		if err != nil {
+}
+
+func (a *Analysis) runThrough(ctx context.Context, index int) error {
+	if a.F.Checkpoint() != a.state {
+		panic("scev: the function was edited, and its analysis neither revised nor complete")
+	}
+	for a.done <= index && a.done < len(a.blocks) {
+		b := a.G.Order()[a.done]
+		a.blocks[a.done].mark, a.blocks[a.done].expressions = a.facts.Mark(), int32(a.X.Len())
+		if nest := a.G.LoopOf(b); nest == flow.NoLoop {
+			a.values.PublishGuards(b)
+			a.values.MapBlock(b)
+			a.done++
+		} else if err := a.analyseNest(ctx, nest); err != nil {
 			return err
+		} else {
+			a.done += len(a.G.Blocks(nest))
 		}
-		a.values.EndNest()
 	}
 	return nil
 }
 
-func (a *Analysis) need(b ir.Block) {
-	for ; b != 0 && !a.needed[a.G.Index(b)]; b = a.G.Idom(b) {
-		a.needed[a.G.Index(b)] = true
+// analyseNest counts the loops of a nest, and then maps the values that no count needed.
+func (a *Analysis) analyseNest(ctx context.Context, nest flow.Loop) error {
+	for l := nest; l <= a.G.LastInside(nest); l++ {
+		a.need(a.B.Tail(l), nest)
+		for _, edge := range a.G.Exits(l) {
+			a.need(edge.From, nest)
+		}
 	}
+	a.values.Open(nest)
+	again, err := a.sweep(ctx, nest)
+	if again && err == nil {
+		a.values.Restart(nest)
+		_, err = a.sweep(ctx, nest)
+	}
+	if err != nil {
+		return err
+	}
+	for _, b := range a.G.Blocks(nest) {
+		if !a.blocks[a.G.Index(b)].needed {
+			a.values.PublishGuards(b)
+		}
+		a.values.MapBlock(b)
+	}
+	a.values.Close()
+	return nil
 }
 
-// publishIfNeeded leaves to Complete the guards that dominate no exit and no backedge, which counts seldom need.
-func (a *Analysis) publishIfNeeded(b ir.Block) {
-	if a.needed[a.G.Index(b)] {
-		a.values.PublishGuards(b)
+func (a *Analysis) need(b ir.Block, nest flow.Loop) {
+	for ; a.G.InLoop(nest, b) && !a.blocks[a.G.Index(b)].needed; b = a.G.Idom(b) {
+		a.blocks[a.G.Index(b)].needed = true
 	}
 }
 
@@ -66,7 +86,9 @@ func (a *Analysis) sweep(ctx context.Context, nest flow.Loop) (again bool, err e
 			}
 			a.enter(a.G.LoopOf(b))
 		}
-		a.publishIfNeeded(b)
+		if a.blocks[a.G.Index(b)].needed { // counts seldom need the other guards
+			a.values.PublishGuards(b)
+		}
 	}
 	for a.values.Current() != flow.NoLoop {
 		again = a.leave() || again
@@ -133,22 +155,4 @@ func (a *Analysis) publishPassedTests(l flow.Loop) {
 		}
 		a.facts.Publish(proof.Compare(ir.ULT, x.Counter(l, x.Bits(exit.Exact)), exit.Exact), a.facts.ScopeOf(exit.From, stay))
 	}
-}
-
-// Complete runs the second part of the schedule, which maps every value. A pass calls it before its first edit.
-func (a *Analysis) Complete() {
-	if a.complete {
-		return
-	}
-	a.complete = true
-	for i, b := range a.G.Order() {
-		if !a.needed[i] {
-			a.values.PublishGuards(b)
-		}
-		a.values.MapBlock(b)
-	}
-	for l := range a.solutions {
-		a.facts.Changed(flow.Loop(l))
-	}
-	a.values.Freeze()
 }

@@ -25,7 +25,7 @@ func (c *checker) phi(v ir.Value, b ir.Block) bool {
 // edge comes from a different, reachable block.
 func (c *checker) entriesMatchPlainly(v ir.Value, b ir.Block) bool {
 	preds, entries := c.g.Preds(b), c.f.Targets(v)
-	if len(entries) != len(preds) || len(entries) != int(c.blocks[b].edges) {
+	if c.blocks == nil || len(entries) != len(preds) || len(entries) != int(c.blocks[b].edges) {
 		return false
 	}
 	for _, pred := range preds {

@@ -21,7 +21,7 @@ import (
 func Func(f *ir.Func, g *flow.Graph) error {
 	c := checker{f: f, g: g, types: f.Module.Types, blocks: make([]blockNotes, f.NumBlocks())}
 	if c.outline() && c.constants() {
-		for b := f.Entry(); b != 0 && c.block(b); {
+		for b := f.Entry(); b != 0 && c.instructions(b) && c.unwinding(f.Last(b)); {
 			b = f.NextBlock(b)
 		}
 	}
@@ -71,14 +71,16 @@ func (c *checker) outline() bool {
 // constants checks constant expressions by the rules of the instructions that they mirror.
 func (c *checker) constants() bool {
 	for v := range ir.Value(c.f.NumValues()) {
-		if c.f.IsConst(v) && c.f.Op(v) > ir.OpOtherConst && !c.typed(v) {
+		if c.f.IsConst(v) && !c.constant(v) {
 			return false
 		}
 	}
 	return true
 }
 
-func (c *checker) block(b ir.Block) bool {
+func (c *checker) constant(v ir.Value) bool { return c.f.Op(v) <= ir.OpOtherConst || c.typed(v) }
+
+func (c *checker) instructions(b ir.Block) bool {
 	f, reachable := c.f, c.g.Reachable(b)
 	v := f.First(b)
 	for ; f.Op(v) == ir.OpPhi; v = f.Next(v) {
@@ -98,7 +100,7 @@ func (c *checker) block(b ir.Block) bool {
 			return false
 		}
 	}
-	return c.unwinding(f.Last(b))
+	return true
 }
 
 // operands checks that the operands of v exist and, if asked, that they dominate it.

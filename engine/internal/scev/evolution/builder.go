@@ -31,7 +31,7 @@ func New(facts proof.Publisher) Builder {
 			phis++
 		}
 	}
-	ev.phis = make([]Phi, 0, phis)
+	ev.spare = make([]Phi, 0, phis)
 	return Builder{ev}
 }
 
@@ -96,11 +96,52 @@ func (ev Builder) MapBlock(b ir.Block) {
 // Forget unmaps the values of l's own blocks, so that they are mapped again with what is known now.
 func (ev Builder) Forget(l flow.Loop) { ev.forget(l) }
 
-// EndNest says that the values of the nest just left will not be forgotten again.
-func (ev Builder) EndNest() { ev.mapped = ev.mapped[:0] }
+// Open begins the work on an outermost loop.
+func (ev Builder) Open(nest flow.Loop) { ev.open = nest }
 
-// Freeze ends the schedule.
-func (ev Builder) Freeze() { ev.mapped, ev.frozen = nil, true }
+// Close ends the work on the open nest, all of whose values are mapped. Later code may come to see one of them as a leaf,
+// and may publish nothing about it, so those that it uses are given their ranges now.
+func (ev Builder) Close() {
+	nest := ev.open
+	for _, b := range ev.G.Blocks(nest) {
+		for v := ev.F.First(b); v != 0; v = ev.F.Next(v) {
+			if e := ev.values[v].expr; e != expr.None && ev.X.Value(e) != v && !ev.X.DefinedBefore(e, nest) && ev.usedOutside(v, nest) {
+				ev.standIn(v, e)
+			}
+		}
+	}
+	for l := nest; l <= ev.G.LastInside(nest); l++ {
+		ev.facts.Changed(l)
+	}
+	ev.open, ev.mapped = flow.NoLoop, ev.mapped[:0]
+}
+
+func (ev *Evolution) usedOutside(v ir.Value, nest flow.Loop) bool {
+	for use := range ev.F.Uses(v) {
+		if !ev.G.InLoop(nest, ev.G.BlockOf(use.User)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Retract unmaps the blocks that the schedule did last, and the instructions that edits have touched.
+func (ev Builder) Retract(blocks []ir.Block, touched []ir.Value) {
+	ev.values = append(ev.values, make([]valueInfo, ev.F.NumValues()-len(ev.values))...)
+	for _, v := range touched {
+		ev.values[v] = valueInfo{}
+	}
+	for _, b := range blocks {
+		ev.blocks[ev.G.Index(b)].guarded = 0
+		if l := ev.G.LoopOf(b); ev.G.IsHeader(b) {
+			ev.loops[l] = loopInfo{}
+			ev.facts.PublishLimit(l, proof.Limit{})
+		}
+		for v := range ev.F.Instrs(b) {
+			ev.values[v] = valueInfo{}
+		}
+	}
+}
 
 func (ev *Evolution) forget(l flow.Loop) {
 	ev.unmap(l, func(v ir.Value) bool { return ev.G.LoopOfValue(v) == l })

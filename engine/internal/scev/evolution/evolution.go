@@ -30,17 +30,17 @@ type Evolution struct {
 	values []valueInfo // by ir.Value
 	blocks []blockInfo // by index in the graph's order
 	loops  []loopInfo  // by flow.Loop
-	phis   []Phi
+	spare  []Phi       // room for the phis of the next loops
 
+	open    flow.Loop  // the nest being worked on; nothing more is published about any other
 	current flow.Loop  // the loop being entered or left
 	mapped  []ir.Value // the values mapped inside the current nest, in order
 	pending []ir.Value // the stack of the walk that maps operands first
-	frozen  bool       // nothing more may be published
 }
 
 type valueInfo struct {
 	expr      expr.Expr
-	phi       uint32 // 1 + its index in Evolution.phis
+	phi       uint32 // 1 + its index among its loop's phis
 	oversized bool   // its expression outgrew the limit
 }
 
@@ -59,7 +59,7 @@ const (
 
 type loopInfo struct {
 	state      loopState
-	phis       []Phi       // a part of Evolution.phis
+	phis       []Phi
 	generation uint32      // counts how often its values were forgotten, from 1
 	firstValue int         // where its values begin in Evolution.mapped
 	waited     bool        // it asked for the result of an inner loop too early

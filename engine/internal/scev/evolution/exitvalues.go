@@ -36,9 +36,9 @@ func (ev *Evolution) seenAcross(v ir.Value, edge flow.Edge) expr.Expr {
 	return e
 }
 
-// leafFor returns v as a leaf. Once the schedule is over it must publish nothing more.
+// leafFor returns v as a leaf. If its nest is closed, its range has been published already.
 func (ev *Evolution) leafFor(v ir.Value, e expr.Expr) expr.Expr {
-	if ev.frozen {
+	if ev.open == flow.NoLoop || !ev.G.Contains(ev.open, ev.G.LoopOfValue(v)) {
 		return ev.X.Unknown(v)
 	}
 	return ev.standIn(v, e)

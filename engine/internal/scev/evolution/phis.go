@@ -1,6 +1,8 @@
 package evolution
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expr"
@@ -34,21 +36,21 @@ func (ev *Evolution) HeaderPhi(v ir.Value) *Phi {
 	if int(v) >= len(ev.values) || ev.values[v].phi == 0 {
 		return nil
 	}
-	return &ev.phis[ev.values[v].phi-1]
+	return &ev.loops[ev.G.LoopOfValue(v)].phis[ev.values[v].phi-1]
 }
 
 // startPhis lists l's header phis with their first values. In a second sweep it keeps the steps found in the first.
 func (ev *Evolution) startPhis(l flow.Loop) {
 	info, header := &ev.loops[l], ev.G.Header(l)
 	if info.phis == nil {
-		first := len(ev.phis)
+		phis := ev.spare
 		for v := range ev.F.Phis(header) {
 			if bits := ev.Width(v); bits != 0 && bits <= proof.MaxBits {
-				ev.phis = append(ev.phis, Phi{Value: v, Start: ev.B.SoleInput(v, l, false), Next: ev.B.SoleInput(v, l, true)})
-				ev.values[v].phi = uint32(len(ev.phis))
+				phis = append(phis, Phi{Value: v, Start: ev.B.SoleInput(v, l, false), Next: ev.B.SoleInput(v, l, true)})
+				ev.values[v].phi = uint32(len(phis))
 			}
 		}
-		info.phis = ev.phis[first:]
+		info.phis, ev.spare = slices.Clip(phis), phis[len(phis):]
 	}
 	for i := range info.phis {
 		phi := &info.phis[i]

@@ -37,6 +37,7 @@ type Base struct {
 	nodes  []nodeInfo  // by expr.Expr, grown on demand
 	facts  []fact
 	about  [][]factID // by nodeInfo.about
+	filed  []uint32   // the lists of about, in the order in which they were added to
 	ranges []apint.Range
 	recent []recentRange
 

@@ -5,7 +5,6 @@ import (
 	"sort"
 
 	"scevscript/engine/internal/expr"
-	"scevscript/engine/internal/ir"
 )
 
 // fact is a comparison that holds at a point and wherever that dominates. Its leaves are defined before the point, so
@@ -13,7 +12,8 @@ import (
 type fact struct {
 	Comparison
 	since  Point
-	tested bool // a branch tested it, so its sides are not poison
+	place  int32 // of since
+	tested bool  // a branch tested it, so its sides are not poison
 }
 
 type factID uint32
@@ -34,7 +34,7 @@ func (kb *Base) factsAbout(found []factID, key expr.Expr, at Point) []factID {
 		return found
 	}
 	list := kb.about[kb.nodes[key].about-1]
-	end := kb.factsUpTo(list, at.block)
+	end := kb.factsUpTo(list, kb.place(at))
 	for i := end - 1; i >= 0; i-- {
 		if i < end-nearFacts {
 			i = min(i, firstFacts-1)
@@ -49,10 +49,9 @@ func (kb *Base) factsAbout(found []factID, key expr.Expr, at Point) []factID {
 	return found
 }
 
-// factsUpTo counts the facts of a list that start in b or earlier.
-func (kb *Base) factsUpTo(list []factID, b ir.Block) int {
-	index := kb.G.Index(b)
-	later := func(i int) bool { return kb.G.Index(kb.facts[list[i]].since.block) > index }
+// factsUpTo counts the facts of a list that start at a place or earlier.
+func (kb *Base) factsUpTo(list []factID, place int32) int {
+	later := func(i int) bool { return kb.facts[list[i]].place > place }
 	if len(list) == 0 || !later(len(list)-1) {
 		return len(list)
 	}

@@ -10,18 +10,18 @@ import (
 // Point is a place in a block, or on one of the edges that leave it. The zero point is nowhere: no guard holds there.
 type Point struct {
 	block    ir.Block
-	position int // 0 on arrival, then one more than the position of the next instruction
+	position int32 // 0 on arrival, then one more than the position of the next instruction
 	to       ir.Block
 }
 
 // Before returns the point just before an instruction.
 func (kb *Base) Before(v ir.Value) Point {
-	return Point{block: kb.G.BlockOf(v), position: kb.G.Position(v) + 1}
+	return Point{block: kb.G.BlockOf(v), position: int32(kb.G.Position(v)) + 1}
 }
 
 // After returns the point just after an instruction.
 func (kb *Base) After(v ir.Value) Point {
-	return Point{block: kb.G.BlockOf(v), position: kb.G.Position(v) + 2}
+	return Point{block: kb.G.BlockOf(v), position: int32(kb.G.Position(v)) + 2}
 }
 
 // AtStart returns the point of arrival in b, where its phis have not yet been given their values.
@@ -34,10 +34,10 @@ func AfterPhis(b ir.Block) Point { return Point{block: b, position: 1} }
 func (kb *Base) Entry(l flow.Loop) Point { return Point{block: kb.G.Header(l)} }
 
 // AtEnd returns the point before b's terminator takes an edge.
-func AtEnd(b ir.Block) Point { return Point{block: b, position: math.MaxInt} }
+func AtEnd(b ir.Block) Point { return Point{block: b, position: math.MaxInt32} }
 
 // OnEdge returns the point between two blocks.
-func OnEdge(from, to ir.Block) Point { return Point{from, math.MaxInt, to} }
+func OnEdge(from, to ir.Block) Point { return Point{from, math.MaxInt32, to} }
 
 // Block returns the block that p is in, or none for nowhere.
 func (p Point) Block() ir.Block { return p.block }
@@ -48,4 +48,13 @@ func (kb *Base) ScopeOf(from, to ir.Block) Point {
 		return AtStart(to)
 	}
 	return OnEdge(from, to)
+}
+
+// place returns the index in the graph's order by which the schedule has passed a point. Facts are listed by it, so that
+// those which later code publishes never come between a point and the facts before it.
+func (kb *Base) place(p Point) int32 {
+	if p.to != 0 {
+		return int32(max(kb.G.Index(p.block), kb.G.Index(p.to)))
+	}
+	return int32(kb.G.Index(p.block))
 }

@@ -21,7 +21,7 @@ func (kb Publisher) PublishTested(c Comparison, since Point, tested bool) {
 	if !ok || kb.X.Bits(c.Left) > MaxBits {
 		return
 	}
-	f := fact{kb.Narrowed(c), since, tested}
+	f := fact{kb.Narrowed(c), since, kb.place(since), tested}
 	var buffer [12]expr.Expr
 	keys := kb.keys(buffer[:0:len(buffer)/2], f.Left)
 	keys = kb.keys(buffer[:len(keys)], f.Right)
@@ -31,7 +31,7 @@ func (kb Publisher) PublishTested(c Comparison, since Point, tested bool) {
 			kb.node(key).about = uint32(len(kb.about))
 		}
 		list := &kb.about[kb.node(key).about-1]
-		end := kb.factsUpTo(*list, since.block)
+		end := kb.factsUpTo(*list, f.place)
 		if i == 0 {
 			if slices.ContainsFunc((*list)[max(0, end-nearFacts):end], func(id factID) bool { return kb.facts[id] == f }) {
 				return
@@ -40,6 +40,7 @@ func (kb Publisher) PublishTested(c Comparison, since Point, tested bool) {
 			kb.version++
 		}
 		*list = slices.Insert(*list, end, factID(len(kb.facts)-1))
+		kb.filed = append(kb.filed, kb.node(key).about-1)
 	}
 }
 
@@ -81,4 +82,21 @@ func (kb Publisher) PublishLimit(l flow.Loop, limit Limit) { kb.loops[l].Limit =
 func (kb Publisher) TakeUnfolded(l flow.Loop) (unfolded bool) {
 	unfolded, kb.loops[l].unfolded = kb.loops[l].unfolded, false
 	return unfolded
+}
+
+// A Mark is a moment in the publishing of facts.
+type Mark struct{ facts, filed int32 }
+
+// Mark returns the present moment.
+func (kb Publisher) Mark() Mark { return Mark{int32(len(kb.facts)), int32(len(kb.filed))} }
+
+// Retract takes back all that was published since a mark, at which the schedule had come to an index in the graph's
+// order. It was about the blocks from there on, so its facts end their lists, and the rest goes with the retired nodes.
+func (kb Publisher) Retract(mark Mark, from int) {
+	for _, list := range kb.filed[mark.filed:] {
+		kb.about[list] = kb.about[list][:len(kb.about[list])-1]
+	}
+	kb.facts, kb.filed = kb.facts[:mark.facts], kb.filed[:mark.filed]
+	kb.X.Retire(from)
+	kb.version++
 }

@@ -68,7 +68,7 @@ func (kb *Base) guardedRange(e expr.Expr, at Point, depth int) apint.Range {
 	}
 	kind := x.Kind(e)
 	whole := kind == expr.Unknown || kind == expr.AddRec || kind == expr.VScale
-	if !kb.hasFacts(e) {
+	if !kb.hasFacts(e, kb.place(at)) {
 		return kb.RangeOf(e)
 	}
 	if kb.recent == nil {
@@ -96,10 +96,16 @@ func (kb *Base) guardedRange(e expr.Expr, at Point, depth int) apint.Range {
 	return r
 }
 
-// hasFacts reports whether any fact mentions e, or a part that its range is built from.
-func (kb *Base) hasFacts(e expr.Expr) bool {
+// hasFacts reports whether any fact up to a place mentions e, or a part that its range is built from.
+func (kb *Base) hasFacts(e expr.Expr, place int32) bool {
 	kind := kb.X.Kind(e)
-	return kind != expr.Constant && (kb.node(kb.core(e)).about != 0 || kind != expr.AddRec && slices.ContainsFunc(kb.X.Args(e), kb.hasFacts))
+	if kind == expr.Constant {
+		return false
+	}
+	if about := kb.node(kb.core(e)).about; about != 0 && len(kb.about[about-1]) > 0 && kb.facts[kb.about[about-1][0]].place <= place {
+		return true
+	}
+	return kind != expr.AddRec && slices.ContainsFunc(kb.X.Args(e), func(operand expr.Expr) bool { return kb.hasFacts(operand, place) })
 }
 
 const recentRanges = 32
