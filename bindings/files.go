@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"scevscript/bindings/internal/atomicfile"
+	"scevscript/bindings/internal/toolchain"
 )
 
 func declareFiles(r *registry) {
@@ -17,9 +19,19 @@ func declareFiles(r *registry) {
 	r.module("files", "Files, as far as the host permits. The path `-` is standard input or output.")
 	function1(r, "files.read(path)", "The text of a file.", func(path string) (string, error) {
 		text, err := h.readFile(path)
+		h.protect(path, ownFile)
 		return string(text), err
 	})
-	r.function("files.write(path, text)", "Replaces a file, whole or not at all.", func(c *call) (any, error) {
+	function1(r, "files.lines(path)", "The lines of an input, without their ends. A byte order mark chooses UTF-8 or UTF-16. "+
+		"Unlike after `read`, `write` refuses to replace the file.", func(path string) ([]string, error) {
+		text, err := h.readInputText(path)
+		var lines []string
+		for line := range strings.Lines(string(text)) {
+			lines = append(lines, strings.TrimRight(line, "\r\n"))
+		}
+		return lines, err
+	})
+	r.function("files.write(path, text)", "Replaces a file, whole or not at all. It refuses a file that was read as an input, unless both are IR.", func(c *call) (any, error) {
 		var path, text string
 		if err := c.unpack(&path, &text); err != nil {
 			return nil, err
@@ -95,7 +107,7 @@ func (h *Host) onDisk(path string) string {
 	if len(h.options.Roots) == 0 {
 		return path
 	}
-	return resolveAgainst(h.options.Roots[0], path)
+	return toolchain.Resolve(h.options.Roots[0], path)
 }
 
 func (h *Host) stat(path string) (info fs.FileInfo, err error) {
@@ -157,6 +169,9 @@ func (h *Host) writeFile(path string, produce atomicfile.Producer) error {
 }
 
 func (h *Host) writeText(path, text string) error {
+	if err := h.checkOutput(path, func() bool { return h.parsesAsIR(text) }); err != nil {
+		return err
+	}
 	return h.writeFile(path, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err

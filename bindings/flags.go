@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/shlex"
+	"github.com/kballard/go-shellquote"
 	"go.starlark.net/starlark"
 )
 
@@ -54,7 +54,7 @@ func declareFlags(r *registry) {
 }
 
 func splitWords(text string) ([]string, error) {
-	words, err := shlex.Split(text)
+	words, err := shellquote.Split(text)
 	if err != nil {
 		return nil, fmt.Errorf("%q has an unclosed quote or ends in a backslash", text)
 	}

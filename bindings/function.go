@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"scevscript/bindings/internal/toolchain"
 	"scevscript/engine"
 )
 
@@ -47,6 +48,6 @@ func declareLocation[T any](r *registry, locate func(T) engine.Location) {
 		if at.IsZero() {
 			return nil
 		}
-		return fields{"path": resolveAgainst(at.Directory, at.File), "line": at.Line, "column": at.Column}
+		return fields{"path": toolchain.Resolve(at.Directory, at.File), "line": at.Line, "column": at.Column}
 	})
 }

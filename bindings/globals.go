@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"go.starlark.net/lib/json"
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 	"go.starlark.net/syntax"
@@ -16,7 +15,7 @@ import (
 func declareGlobals(r *registry) {
 	r.variable("argv", "The arguments after the script's name.", func() any { return r.host.options.Args })
 	r.variable("json", "Starlark's JSON module: `encode`, `encode_indent`, `decode` and `indent`. Handles encode as their text.",
-		func() any { return json.Module })
+		func() any { return jsonModule() })
 	r.function("struct(**fields)", "A value with the given attributes.", func(c *call) (any, error) {
 		if len(c.args) > 0 {
 			return nil, errors.New("takes only keyword arguments")

@@ -2,6 +2,7 @@ package bindings
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"hash/maphash"
@@ -39,10 +40,17 @@ type Options struct {
 	// link cannot lead out of them. Relative paths in scripts start from the first.
 	Roots []string
 
+	// CacheDir, if not empty, is a folder in which the IR of C and C++ files is kept from one run to the
+	// next. It holds at most CacheBytes, or 1 GiB if that is zero.
+	CacheDir   string
+	CacheBytes int64
+
 	Color      bool // fmt.style emits terminal colours
 	Unbuffered bool // each print reaches Stdout at once
 	Progress   bool // Stderr is a terminal on which to draw progress bars and notes
 }
+
+func (o Options) cacheBytes() int64 { return cmp.Or(o.CacheBytes, 1<<30) }
 
 // A Host runs scripts. It and its values belong to one goroutine at a time; separate hosts are
 // independent.
@@ -55,6 +63,7 @@ type Host struct {
 	stdout      *bufio.Writer
 	seed        maphash.Seed
 	progress    progressBar
+	used        usedFiles
 
 	// The rest describes the current run.
 	ctx      currentContext

@@ -139,7 +139,7 @@ func TestTerminalOutput(t *testing.T) {
 	if want := strings.Repeat("\x1b[31mx\x1b[0m\n", 2); out.String() != want {
 		t.Errorf("printed %q, want %q", out.String(), want)
 	}
-	if bar := errs.String(); !strings.Contains(bar, "] 1/2 files") || !strings.HasSuffix(bar, "\r\x1b[K") {
+	if bar := errs.String(); !strings.Contains(bar, "] 1/2 reading ../testdata/kernels.ll") || !strings.HasSuffix(bar, "\r\x1b[K") {
 		t.Errorf("the progress bar was drawn as %q", bar)
 	}
 }

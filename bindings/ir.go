@@ -1,7 +1,9 @@
 package bindings
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"scevscript/bindings/internal/toolchain"
@@ -10,10 +12,10 @@ import (
 
 func declareIR(r *registry) {
 	r.module("ir", "Reading modules.")
-	r.function("ir.read(path, promote = False, flags = [])",
-		"Reads IR text, bitcode (through `llvm-dis`), or C, C++ or Rust (through `clang` or `rustc`, with `flags` added). "+
-			"`-` is standard input. With `promote`, and always for source files, local variables move from memory into SSA values, "+
-			"even in `optnone` functions, so that `-O0` output can be analysed.", readModule)
+	r.function("ir.read(path, promote = False, flags = [], cargo_flags = [], cache = True)",
+		"Reads IR text, bitcode (through `llvm-dis`), C, C++ or Rust (through `clang` or `rustc`, with `flags` added), or a project "+
+			"that has one module. `-` is standard input. With `promote`, and always for source files, local variables move from memory "+
+			"into SSA values, even in `optnone` functions, so that `-O0` output can be analysed. `cache` allows the host's compile cache.", readModule)
 	r.function(`ir.parse(text, name = "<text>")`, "Reads a module from a string of IR.", func(c *call) (any, error) {
 		text, name := "", "<text>"
 		if err := c.unpack(&text, &name); err != nil {
@@ -21,69 +23,76 @@ func declareIR(r *registry) {
 		}
 		return engine.Parse(&c.ctx, name, text)
 	})
-	r.function("ir.each(paths, promote = False, flags = [], analyze = True, function = None)",
-		"For a `for` loop: the modules of many files, directories and `compile_commands.json` files, in order. They are read, "+
+	r.function("ir.each(paths, promote = False, flags = [], analyze = True, function = None, cargo_flags = [], cache = True)",
+		"For a `for` loop: the modules of many files, directories, compilation databases and Cargo projects, in order. They are read, "+
 			"and with `analyze` also verified and analysed, in parallel and only a few ahead. Given a `function` name, only "+
 			"those that match it are verified. A bad file is reported and skipped, and the script then ends with status 1.", eachModule)
 }
 
-// An input is one file to read as a module.
-type input struct {
-	path    string // as the script would name it
-	promote bool
-	flags   []string // for the compiler
-	// For a unit of a compilation database: where the compiler runs, and the file's name there.
-	dir, file string
-}
-
 func readModule(c *call) (any, error) {
-	var in input
-	if err := c.unpack(&in.path, &in.promote, &in.flags); err != nil {
+	var path string
+	r := request{host: c.Host, cache: true}
+	if err := c.unpack(&path, &r.promote, &r.flags, &r.cargoFlags, &r.cache); err != nil {
 		return nil, err
 	}
-	return c.readInput(in)
+	switch r.find(path); {
+	case len(r.faults) > 0:
+		return nil, errors.Join(r.faults...)
+	case len(r.inputs) != 1:
+		return nil, fmt.Errorf("%s: it has %s; ir.each reads them one by one", path, plural(len(r.inputs), "module"))
+	}
+	return r.read(r.inputs[0])
 }
 
-// readInput is safe to call from several goroutines.
-func (h *Host) readInput(in input) (*engine.Module, error) {
-	text, err := h.inputText(in)
+// read is safe to call from several goroutines.
+func (r *request) read(unit toolchain.Unit) (*engine.Module, error) {
+	h, name := r.host, unit.Path()
+	compiled, err := r.compile(unit)
 	if err != nil {
 		return nil, err
 	}
-	name := in.path
 	if name == "-" {
 		name = "<stdin>"
 	}
 	// Nothing else holds the bytes, and copying them would double the memory for a large module.
-	m, err := engine.Parse(&h.ctx, name, unsafe.String(unsafe.SliceData(text), len(text)))
-	if err == nil && (in.promote || toolchain.CompilerFor(in.path) != "") {
+	m, err := engine.Parse(&h.ctx, name, unsafe.String(unsafe.SliceData(compiled.IR), len(compiled.IR)))
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range compiled.UserFiles {
+		h.protect(path, sourceInput)
+	}
+	if compiled.UserFiles != nil {
+		slices.Sort(compiled.SystemFiles)
+		system := compiled.SystemFiles
+		m.SetSystemFiles(func(path string) bool {
+			_, found := slices.BinarySearch(system, path)
+			return found
+		})
+	}
+	if r.promote || unit.Language != "" {
 		err = m.PromoteVariables()
 	}
 	return m, err
 }
 
-func (h *Host) inputText(in input) ([]byte, error) {
-	text, err := h.readFile(in.path)
-	var command toolchain.Command
+func (r *request) compile(unit toolchain.Unit) (compiled toolchain.Compiled, err error) {
+	h, path := r.host, unit.Path()
+	compiled.IR, err = h.readFile(path) // also for source: the script must be allowed to read it
 	switch {
 	case err != nil:
-		return nil, err
-	case toolchain.IsBitcode(text):
-		command = toolchain.Disassemble(text)
-	case in.file != "":
-		command = toolchain.Compile(in.file, in.flags)
-		command.Dir = in.dir
-	case toolchain.CompilerFor(in.path) != "":
-		command = toolchain.Compile(in.path, in.flags)
+		return compiled, err
+	case toolchain.IsBitcode(compiled.IR):
+		h.protect(path, irInput)
+		compiled.IR, err = r.compiler.Output(toolchain.Disassemble(compiled.IR))
+	case unit.Language != "":
+		h.protect(path, sourceInput)
+		compiled, err = r.compiler.Compile(unit)
 	default:
-		return text, nil
-	}
-	result, err := h.runCommand(command)
-	if err == nil {
-		err = result.Failure()
+		h.protect(path, irInput)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.path, err)
+		return compiled, fmt.Errorf("%s: %w", path, err)
 	}
-	return result.Stdout, nil
+	return compiled, nil
 }

@@ -3,11 +3,38 @@ package bindings
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"strconv"
+	"strings"
 
 	starlarkjson "go.starlark.net/lib/json"
 	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
 )
+
+// jsonModule is Starlark's, with encoders that are right for every byte.
+func jsonModule() *starlarkstruct.Module {
+	members := maps.Clone(starlarkjson.Module.Members)
+	members["encode"] = starlark.NewBuiltin("json.encode", encodeJSON)
+	members["encode_indent"] = starlark.NewBuiltin("json.encode_indent",
+		func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			text, err := encodeJSON(thread, nil, args, nil)
+			if err != nil {
+				return nil, err
+			}
+			return starlark.Call(thread, members["indent"], starlark.Tuple{text}, kwargs)
+		})
+	return &starlarkstruct.Module{Name: "json", Members: members}
+}
+
+// encodeJSON corrects the library's encoder, which writes the byte 0x7F as Go would.
+func encodeJSON(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	encoded, err := starlark.Call(thread, starlarkjson.Module.Members["encode"], args, kwargs)
+	if err != nil || !strings.Contains(display(encoded), `\x7f`) {
+		return encoded, err
+	}
+	return starlark.String(strings.NewReplacer(`\\`, `\\`, `\x7f`, `\u007f`).Replace(display(encoded))), nil
+}
 
 // appendJSONObject encodes name-value pairs in their order, which json.encode would sort.
 func appendJSONObject(text []byte, items []starlark.Tuple) (_ []byte, err error) {
@@ -40,7 +67,7 @@ func appendJSON(text []byte, v starlark.Value) ([]byte, error) {
 			return appendJSONString(text, v.String()), staleness(v.self)
 		}
 	}
-	encoded, err := starlark.Call(&starlark.Thread{}, starlarkjson.Module.Members["encode"], starlark.Tuple{v}, nil)
+	encoded, err := encodeJSON(&starlark.Thread{}, nil, starlark.Tuple{v}, nil)
 	if err != nil {
 		return nil, err
 	}

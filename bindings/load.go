@@ -10,6 +10,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"scevscript/bindings/internal/toolchain"
 	"scevscript/scripts"
 )
 
@@ -69,13 +70,17 @@ func (h *Host) readSource(name string) ([]byte, error) {
 			return text, err
 		}
 	}
-	return h.readAtMost(name, maxScriptBytes)
+	text, err := h.readAtMost(name, maxScriptBytes)
+	if err == nil {
+		h.protect(name, sourceInput)
+	}
+	return text, err
 }
 
 // load serves the load statement: it looks beside the loading file, then in the library.
 func (h *Host) load(thread *starlark.Thread, name string) (starlark.StringDict, error) {
 	from := thread.CallFrame(0).Pos.Filename()
-	local := resolveAgainst(filepath.Dir(from), name)
+	local := toolchain.Resolve(filepath.Dir(from), name)
 	if inLibrary, ok := strings.CutPrefix(from, bundledPrefix); ok {
 		local = bundledPrefix + path.Join(path.Dir(inLibrary), name)
 	}

@@ -33,5 +33,8 @@ func writeModule(c *call, m *engine.Module) (any, error) {
 	if err := m.Verify(); err != nil { // first, so that a fault is not blamed on the output
 		return nil, err
 	}
+	if err := c.checkOutput(path, func() bool { return true }); err != nil {
+		return nil, err
+	}
 	return nil, c.writeFile(path, func(w io.Writer) error { return m.Write(w, reprint) })
 }

@@ -47,10 +47,10 @@ def sources(functions):
         spans.setdefault(loop["source"]["path"], []).append(loop["source"])
     texts = {}
     for path, near in spans.items():
-        text = catch(files.read, path).value if files.exists(path) else None
-        if text:
+        lines = catch(files.lines, path).value if files.exists(path) else None
+        if lines:
             wanted = set([n for span in near for n in range(span["first"] - SOURCE_CONTEXT, span["last"] + SOURCE_CONTEXT + 1)])
-            texts[path] = "\n".join([line if i + 1 in wanted else "" for i, line in enumerate(text.rstrip().split("\n"))])
+            texts[path] = "\n".join([line if i + 1 in wanted else "" for i, line in enumerate(lines)])
     return texts
 
 def page(data):

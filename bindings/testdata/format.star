@@ -28,3 +28,10 @@ assert.fails(lambda: fmt.pad("a", 1 << 40), "limit")
 assert.eq(fmt.wrap("aa bb cc\n\nlong-word d", 5), "aa bb\ncc\n\nlong-word\nd")
 assert.eq([fmt.fixed(2), fmt.fixed(0.126, 1)], ["2.00", "0.1"])
 assert.eq([fmt.count(1, "loop"), fmt.count(0, "loop"), fmt.count(2, "pass", "passes")], ["1 loop", "0 loops", "2 passes"])
+
+# JSON is valid for every byte.
+for byte in range(256):
+    text = "a\\x7f" + str(bytes([byte]))
+    for encoded in [json.encode({text: text}), json.encode_indent({text: text}, indent = " "), fmt.json(x = [text])]:
+        assert.true("\\x" not in encoded.replace("\\\\", ""))
+        assert.true(json.decode(encoded).values()[0] in (text, [text]))

@@ -169,6 +169,7 @@ func expect(t *testing.T, what, want, got string) string {
 func shell(t *testing.T, dir, command string) (output string, status int) {
 	process := exec.CommandContext(t.Context(), "sh", "-c", strings.ReplaceAll(command, "go run ./cmd/scevscript", "scevscript"))
 	process.Dir = dir
+	process.Env = append(process.Environ(), "SCEVSCRIPT_CACHE=off")
 	text, err := process.CombinedOutput()
 	if exit := (*exec.ExitError)(nil); err != nil && !errors.As(err, &exit) {
 		t.Fatal(err)

@@ -12,9 +12,9 @@ import (
 // layers lists every package. Each may import only from the rows above its own. A helper for tests,
 // whose name ends in "test", has no row: it may import anything, and only tests may import it.
 var layers = [][]string{
-	{"engine/internal/apint", "scripts", "bindings/internal/atomicfile", "bindings/internal/toolchain"},
-	{"engine/internal/target", "engine/internal/poly"},
-	{"engine/internal/ir", "engine/internal/lsr/solver"},
+	{"engine/internal/apint", "scripts", "bindings/internal/atomicfile"},
+	{"bindings/internal/buildcache", "engine/internal/target", "engine/internal/poly"},
+	{"bindings/internal/toolchain", "engine/internal/ir", "engine/internal/lsr/solver"},
 	{"engine/internal/irtext", "engine/internal/flow"},
 	{"engine/internal/behaviour", "engine/internal/llirconv", "engine/internal/verify"},
 	{"engine/internal/loopform", "engine/internal/interp", "engine/internal/gen"},

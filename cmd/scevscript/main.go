@@ -141,6 +141,9 @@ func (c *command) newHost(scriptArgs []string) (*bindings.Host, error) {
 		Unbuffered: onTerminal,
 		Progress:   isTerminal(os.Stderr),
 	}
+	if err := configureCache(&options); err != nil {
+		return nil, err
+	}
 	if c.sandbox {
 		options.Roots = append([]string{"."}, c.args...)
 		if c.mode == "" {

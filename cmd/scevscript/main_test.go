@@ -33,6 +33,8 @@ func TestCommand(t *testing.T) {
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TESTDATA", examples)
+			env.Setenv("SCEVSCRIPT_CACHE", filepath.Join(env.WorkDir, ".cache"))
+			env.Setenv("CARGO_HOME", filepath.Join(env.WorkDir, ".cargo"))
 			for _, name := range []string{"RUSTUP_HOME", "RUSTUP_TOOLCHAIN"} {
 				env.Setenv(name, os.Getenv(name))
 			}

@@ -5,6 +5,8 @@ KINDS = "IR (.ll, .bc), source (C, C++, Rust), a directory, compile_commands.jso
 # How inputs are read. The flags of -e and -i are these too.
 INPUT_FLAGS = [
     flags.string("cflags", "extra flags for the compiler", default = "", placeholder = "FLAGS"),
+    flags.string("cargo-flags", "extra flags for cargo, such as features", default = "", placeholder = "FLAGS"),
+    flags.bool("no-cache", "compile everything again, and keep nothing"),
 ]
 
 INPUTS = [flags.arg("files", KINDS, many = True, placeholder = "FILE")] + INPUT_FLAGS
@@ -14,7 +16,14 @@ SYSTEM_FLAG = flags.bool("system", "also show the loops of system headers and of
 
 def modules(args, promote = True, **options):
     """The modules of args.files, as ir.each gives them with the given options."""
-    return ir.each(args.files, promote = promote, flags = flags.split(args.cflags), **options)
+    return ir.each(
+        args.files,
+        promote = promote,
+        flags = flags.split(args.cflags),
+        cargo_flags = flags.split(args.cargo_flags),
+        cache = not args.no_cache,
+        **options
+    )
 
 def every_module(args, promote = True):
     """A list of all the modules, not yet analysed. If none can be read, the script ends."""

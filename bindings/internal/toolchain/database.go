@@ -1,66 +1,145 @@
 package toolchain
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/google/shlex"
 )
 
-// A Unit is one source file of a compilation database.
-type Unit struct {
-	Dir   string   // where it is compiled
-	File  string   // absolute, or relative to Dir
-	Flags []string // those of its flags that say what the source means
+type databaseEntry struct {
+	Directory, File, Command string
+	Arguments                []string
 }
 
-// ParseDatabase reads a compile_commands.json. It skips files in other languages, such as assembly.
-func ParseDatabase(text []byte) ([]Unit, error) {
-	var entries []struct {
-		Directory, File, Command string
-		Arguments                []string
-	}
+// ParseDatabase reads a compile_commands.json that lies in folder. It returns one unit for each C or
+// C++ file, from the first entry that builds it, and an error for each entry that it cannot use.
+func ParseDatabase(text []byte, folder string, read ReadFunc) (units []Unit, faults []error) {
+	var entries []databaseEntry
 	if err := json.Unmarshal(text, &entries); err != nil {
-		return nil, fmt.Errorf("not a compilation database: %w", err)
+		return nil, []error{describeJSONFault(text, err)}
 	}
-	var units []Unit
+	seen := map[string]bool{}
 	for i, entry := range entries {
-		words, err := entry.Arguments, error(nil)
-		if len(words) == 0 {
-			words, err = shlex.Split(entry.Command)
-		}
-		if err != nil || len(words) == 0 || entry.File == "" {
-			return nil, fmt.Errorf("entry %d lacks a file or a well-formed command", i+1)
-		}
-		if CompilerFor(entry.File) != "" {
-			units = append(units, Unit{entry.Directory, entry.File, meaningfulFlags(words[1:])})
+		unit, err := entry.unit(folder, read)
+		if err != nil {
+			faults = append(faults, fmt.Errorf("entry %d: %w", i+1, err))
+		} else if path := absolute(unit.Path()); unit.Language != "" && !seen[path] {
+			seen[path] = true
+			units = append(units, unit)
 		}
 	}
-	return units, nil
+	if len(units) == 0 && len(faults) == 0 {
+		return nil, []error{errors.New("it lists no C or C++ file")}
+	}
+	return units, faults
 }
 
-// meaningfulFlags keeps the flags that affect preprocessing, the language and the target. The rest
-// may belong to another compiler, write files or load plugins.
-func meaningfulFlags(words []string) []string {
-	withValue := strings.Fields("-I -D -U -x -isystem -iquote -idirafter -include -imacros -isysroot --sysroot -target")
-	prefixes := strings.Fields("-O -std= -stdlib= --target= -march= -mcpu= -mabi= -mavx -msse -mssse -mfma -mbmi -maes -mpclmul -mpopcnt -nostdinc")
-	exact := strings.Fields("-m32 -m64 -ansi -pthread -fwrapv -fno-strict-overflow -fno-strict-aliasing -fsigned-char -funsigned-char " +
-		"-fshort-enums -fshort-wchar -ffreestanding -fno-builtin -fexceptions -fno-exceptions -fno-rtti -fms-extensions -fblocks -fgnu89-inline")
-	var kept []string
-	for i := 0; i < len(words); i++ {
-		word := words[i]
-		begins := func(prefix string) bool { return strings.HasPrefix(word, prefix) }
+func describeJSONFault(text []byte, err error) error {
+	var syntax *json.SyntaxError
+	var mismatch *json.UnmarshalTypeError
+	offset := int64(len(text))
+	if errors.As(err, &syntax) {
+		offset = syntax.Offset
+	} else if errors.As(err, &mismatch) {
+		offset, err = mismatch.Offset, fmt.Errorf("unexpected %s; it must be a list of objects with directory, file and command", mismatch.Value)
+	}
+	before := text[:max(offset-1, 0)]
+	line, column := 1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n')
+	return fmt.Errorf("line %d, column %d: not a compilation database: %w", line, column, err)
+}
+
+func (e databaseEntry) unit(folder string, read ReadFunc) (Unit, error) {
+	if e.File == "" {
+		return Unit{}, errors.New(`it has no "file"`)
+	}
+	unit := Unit{Dir: Resolve(folder, e.Directory), File: e.File}
+	line, err := e.commandLine(unit.Dir, read)
+	if err == nil {
+		unit.Language = line.Language(e.File)
+	}
+	if unit.Language != "" {
+		unit.Flags, err = line.programFlags()
+	}
+	if err != nil {
+		return Unit{}, fmt.Errorf("%s: %w", e.File, err)
+	}
+	return unit, nil
+}
+
+func (e databaseEntry) commandLine(dir string, read ReadFunc) (CommandLine, error) {
+	words, err := e.Arguments, error(nil)
+	if len(words) == 0 {
+		// The entry and its command may spell the start of the path differently.
+		shared := e.File
+		if !strings.Contains(e.Command, shared) {
+			shared = filepath.Base(shared)
+		}
+		words, err = SplitCommand(e.Command, shared)
+	}
+	switch {
+	case err != nil:
+		return CommandLine{}, err
+	case len(words) == 0:
+		return CommandLine{}, errors.New(`it has no "command" and no "arguments"`)
+	}
+	return ParseCommand(words, func(path string) ([]byte, error) { return read(Resolve(dir, path)) })
+}
+
+// These flags of GCC change what the source means, and clang has nothing like them.
+var beyondClang = strings.Fields("-fsso-struct=* -funsigned-bitfields -fno-signed-bitfields -fsingle-precision-constant -mint8 " +
+	"-mstructure-size-boundary=* -malign-int")
+
+// programFlags returns the flags, one argument in each, with which clang sees the program that the command builds.
+func (l CommandLine) programFlags() ([][]string, error) {
+	if name := programName(l.Compiler); name == "cl" || strings.HasPrefix(name, "clang-cl") {
+		return nil, fmt.Errorf("%s takes MSVC's flags, and only GCC's and clang's are understood", name)
+	}
+	flags := append([][]string{{"-O0"}}, l.targetFlags()...)
+	for _, argument := range l.Arguments {
 		switch {
-		case slices.Contains(withValue, word) && i+1 < len(words):
-			kept = append(kept, word, words[i+1])
-			i++
-		case begins("-X"), word == "-mllvm", word == "-include-pch":
-			i++ // the next word is its value
-		case slices.Contains(exact, word), slices.ContainsFunc(withValue, begins), slices.ContainsFunc(prefixes, begins):
-			kept = append(kept, word)
+		case matchesAny(argument.Words[0], beyondClang):
+			return nil, fmt.Errorf("%s changes the program, and clang cannot follow it", argument.Words[0])
+		case argument.Role == RoleProgram:
+			flags = append(flags, l.withoutPrecompiledHeader(argument.Words))
 		}
 	}
-	return kept
+	return slices.DeleteFunc(flags, func(words []string) bool { return words == nil }), nil
+}
+
+func (l CommandLine) targetFlags() [][]string {
+	target := l.Target()
+	if target == "" {
+		return nil
+	}
+	flags := [][]string{{"--target=" + target}}
+	if filepath.IsAbs(l.Compiler) { // a toolchain keeps its C library beside its programs
+		flags = append(flags, []string{"-idirafter", filepath.Join(filepath.Dir(l.Compiler), "..", target, "include")})
+	}
+	if strings.Contains(target, "none-eabi") && !strings.Contains(programName(l.Compiler), "clang") {
+		flags = append(flags, []string{"-fshort-enums"}) // GCC's default there, and not clang's
+	}
+	return flags
+}
+
+// withoutPrecompiledHeader makes an argument include a header's text. The precompiled form may not be
+// built yet, or be another compiler's, and clang's driver would look for one after a plain -include.
+func (l CommandLine) withoutPrecompiledHeader(words []string) []string {
+	flag, header := words[0], words[len(words)-1]
+	if flag == "-Xclang" {
+		flag = words[1]
+	}
+	switch flag {
+	case "-include-pch":
+		if header = strings.TrimSuffix(header, filepath.Ext(header)); slices.Contains(l.Words(RoleProgram), header) {
+			return nil // CMake includes the text as well
+		}
+	case "-include", "--include":
+	default:
+		return words
+	}
+	return []string{"-Xclang", "-include", "-Xclang", header}
 }

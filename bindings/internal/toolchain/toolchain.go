@@ -23,7 +23,7 @@ const (
 
 // Names lists the tools that may be run.
 func Names() []string {
-	return []string{"clang", "clang++", "llc", "lli", "llvm-as", "llvm-dis", "llvm-mca", "opt", "rustc", "z3"}
+	return []string{"cargo", "clang", "clang++", "git", "llc", "lli", "llvm-as", "llvm-dis", "llvm-mca", "llvm-profdata", "opt", "rustc", "z3"}
 }
 
 // Find returns the path of a tool: the one that its environment variable names, or else the newest
@@ -48,7 +48,7 @@ func Find(name string) (string, error) {
 
 func debianPackage(name string) string {
 	switch name {
-	case "rustc", "z3":
+	case "cargo", "git", "rustc", "z3":
 		return name
 	case "clang", "clang++":
 		return "clang"
