@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"bindings/internal/toolchain", "engine/internal/ir", "engine/internal/lsr/solver"},
 	{"engine/internal/irtext", "engine/internal/flow"},
 	{"engine/internal/behaviour", "engine/internal/llirconv", "engine/internal/verify"},
-	{"engine/internal/loopform", "engine/internal/interp", "engine/internal/gen"},
+	{"engine/internal/source", "engine/internal/loopform", "engine/internal/interp", "engine/internal/gen"},
 	{"engine/internal/expr"},
 	{"engine/internal/scev/proof"},
 	{"engine/internal/scev/evolution"},

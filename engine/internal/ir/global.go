@@ -32,8 +32,9 @@ type Global struct {
 	ExternWeak            bool // its address may be null
 	ExternallyInitialized bool
 	ThreadLocal           bool
-	Align                 uint64 // 0 if not given
-	Offset                int    // where it begins in Module.Text
+	Align                 uint64   // 0 if not given
+	Offset                int      // where it begins in Module.Text
+	Description           Metadata // the !dbg of a variable
 
 	// Of a function:
 	Signature

@@ -162,7 +162,9 @@ func (p *parser) variableProperties(g *ir.Global) {
 		if word := p.peekWord(); strings.Contains(word, "sanitize") {
 			p.takeWord(word)
 		} else if p.peek() == '!' {
-			p.attachment()
+			if kind, node := p.attachment(); kind == "!dbg" {
+				g.Description = node
+			}
 		} else if !p.placement(g) {
 			p.expected("a property of the global, such as 'align' or 'section'")
 		}

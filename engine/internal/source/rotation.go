@@ -1,0 +1,192 @@
+package source
+
+import (
+	"iter"
+	"slices"
+
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+)
+
+// This file reads what an optimiser has done to a loop statement from the locations that it left.
+
+// Above yields the branches that must go one way for l to be entered, nearest first.
+func (s *Func) Above(l flow.Loop) iter.Seq[Branch] {
+	return func(yield func(Branch) bool) {
+		b := s.g.Header(l)
+		for n := 0; n < maxBranches && s.g.Idom(b) != 0; b = s.g.Idom(b) {
+			at := s.f.Terminator(s.g.Idom(b))
+			if cond, yes, no := s.f.CondBr(at); cond != 0 {
+				if n++; yes != no && s.g.EdgeDominates(flow.Edge{From: s.g.Idom(b), To: b}, b) && !yield(Branch{at, yes == b}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Precedes reports whether a branch above a loop is known to lie before its statement, so that it has gone that way
+// whenever the statement is entered. Another may be a guard that has lost its location, or part of a library call.
+func (s *Func) Precedes(b Branch, l flow.Loop) bool {
+	st := s.Statement(l)
+	if st.start.line == 0 || len(st.Guards) == 0 && !s.endsWithTest(l) {
+		return true
+	}
+	start, _ := s.outOfLibrary(st.start)
+	cond, _, _ := s.f.CondBr(b.At)
+	if s.f.Op(cond) != ir.OpICmp { // it may join a guard to an earlier test
+		return false
+	}
+	p, inside := s.outTo(start.frame, s.positionOf(b.At))
+	return p.line != 0 && (!inside || p.compare(start) < 0)
+}
+
+// findGuards looks above the loop for branches that stand where one of its tests does.
+func (s *Func) findGuards(st *Statement, tests []ir.Block) {
+	optimised := s.endsWithTest(st.loop)
+	for branch := range s.Above(st.loop) {
+		b := s.f.BlockOf(branch.At)
+		if s.g.LoopOf(b) != s.g.CommonLoop(s.g.LoopOf(b), st.loop) {
+			continue // it leaves an earlier loop, which may be of the same macro
+		}
+		if slices.ContainsFunc(tests, func(test ir.Block) bool { return s.isCopy(st, branch.At, test) }) && (optimised || st.start.compare(st.end) != 0) {
+			if st.Guards = slices.Insert(st.Guards, 0, branch); s.g.LoopOf(b) == s.g.Parent(st.loop) {
+				st.Entry = branch.At
+			}
+			continue
+		}
+		// Unswitching moves a test of the body in front of the loop, and the body then begins without it.
+		p, ok := s.seenIn(st.start.frame, branch.At)
+		inBody := ok && optimised && p.line > st.start.line && p.compare(st.end) <= 0
+		st.Reshaped = st.Reshaped || inBody && !slices.ContainsFunc(s.g.Succs(b), s.isDeadEnd)
+	}
+}
+
+func (s *Func) isCopy(st *Statement, branch ir.Value, test ir.Block) bool {
+	p, located := s.seenIn(st.start.frame, branch)
+	q, _ := s.seenIn(st.start.frame, s.f.Terminator(test))
+	return located && p == q && !s.leadsToPanic(st.loop, test)
+}
+
+// isGuarded reports whether a test has a copy in front of the loop, and so follows the body.
+func (s *Func) isGuarded(st *Statement, test ir.Block) bool {
+	return slices.ContainsFunc(st.Guards, func(guard Branch) bool { return s.isCopy(st, guard.At, test) })
+}
+
+// mayBeInTest reports whether an instruction in front of the loop may have been copied from its test.
+func (st *Statement) mayBeInTest(s *Func, v ir.Value) bool {
+	p, ok := s.outTo(st.start.frame, s.positionOf(v))
+	if s.f.Op(v) == ir.OpPhi || !ok {
+		return false
+	}
+	return p.line == 0 || p.compare(st.start) >= 0 && p.compare(st.end) <= 0 && (!st.isFor || p.scope != st.start.scope)
+}
+
+// bodyPrecedes reports whether the body is shown to run before a test that has no guard: code that stands after
+// the test in the source runs before it in the loop. A single step is no sign, as an optimiser may merge the
+// step of an otherwise empty body into the test's block without rotating anything.
+func (s *Func) bodyPrecedes(st *Statement, test ir.Block) bool {
+	f, frame := s.f, st.start.frame
+	cond, _, _ := f.CondBr(f.Terminator(test))
+	tested, steps := s.operandsWithin(cond, st.loop)
+	last, _ := s.seenIn(frame, f.Terminator(test))
+	for v := range tested {
+		if p, ok := s.seenIn(frame, v); ok && !steps[v] && f.Op(v) != ir.OpPhi && p.compare(last) > 0 {
+			last = p
+		}
+	}
+	atEnd := slices.Contains(s.g.Latches(st.loop), test)
+	// A front end gives the backedge of a for another scope than its test, and rotation gives it the test's.
+	merged := atEnd || st.isFor && s.positionOf(f.Terminator(s.g.Latches(st.loop)[0])) == s.positionOf(f.Terminator(test))
+	computed := 0
+	for _, v := range s.located(st.loop) {
+		p, ok := s.seenIn(frame, v)
+		switch {
+		case !ok || p.compare(last) <= 0 || s.g.Index(f.BlockOf(v)) > s.g.Index(test):
+		case tested[v]:
+			if merged && (st.isFor || p.line > last.line) {
+				return true
+			}
+		case f.Effects(v).Any(ir.Reads | ir.Writes):
+			return merged || f.Op(v) == ir.OpStore && p.line > last.line
+		case merged && !f.Op(v).IsCast() && !f.Op(v).IsTerminator():
+			computed++
+		}
+	}
+	return computed > 1
+}
+
+// operandsWithin returns the instructions of l that v is computed from in one iteration, and those of them that
+// are the next values of the header's phis.
+func (s *Func) operandsWithin(v ir.Value, l flow.Loop) (operands, steps map[ir.Value]bool) {
+	operands, steps = map[ir.Value]bool{}, map[ir.Value]bool{}
+	for pending := []ir.Value{v}; len(pending) > 0; pending = pending[1:] {
+		if v = pending[0]; !operands[v] && s.f.IsInstr(v) && s.g.InLoop(l, s.g.BlockOf(v)) {
+			if operands[v] = true; s.f.Op(v) != ir.OpPhi || s.g.BlockOf(v) != s.g.Header(l) {
+				pending = append(pending, s.f.Args(v)...)
+			}
+		}
+	}
+	for phi := range s.f.Phis(s.g.Header(l)) {
+		for _, next := range s.f.Args(phi) {
+			steps[next] = operands[next]
+		}
+	}
+	return operands, steps
+}
+
+// withoutTest handles a loop whose body begins with the statement: a do, an endless loop, or one of gotos. If it
+// has been rotated at a break, the part of the body before that runs once more than the header.
+func (s *Func) withoutTest(st *Statement, tests []ir.Block) {
+	if !s.endsWithTest(st.loop) || len(tests) == 0 {
+		return
+	}
+	if len(st.Guards) > 0 || st.isFor || s.bodyPrecedes(st, tests[len(tests)-1]) {
+		st.Guards, st.Inexact, st.Slack = nil, true, 1
+	}
+}
+
+// isReshaped looks for the traces of vectorising, peeling and unrolling.
+func (s *Func) isReshaped(st *Statement, tests []ir.Block) bool {
+	if !s.endsWithTest(st.loop) {
+		return false
+	}
+	latch := s.f.Terminator(s.g.Latches(st.loop)[0])
+	has := func(property string) bool { _, ok := s.f.LoopProperty(latch, "llvm.loop."+property); return ok }
+	remainder := has("unroll.disable") && !s.readExtent(&Statement{loop: st.loop})
+	if parent := s.g.Parent(st.loop); has("isvectorized") || has("peeled.count") || remainder ||
+		parent != flow.NoLoop && s.language != rust && st.start.compare(st.end) != 0 && s.Statement(parent).start == st.start {
+		return true
+	}
+	return len(tests) > 0 && s.isUnrolled(st)
+}
+
+// isUnrolled reports whether all of a loop's work stands in it more than once. Steps and tests do not count, as
+// those of the copies are merged.
+func (s *Func) isUnrolled(st *Statement) bool {
+	type work struct {
+		position
+		op ir.Op
+	}
+	accesses, arithmetic := map[work]int{}, map[work]int{}
+	for _, v := range s.located(st.loop) {
+		p, op := s.positionOf(v), s.f.Op(v)
+		switch {
+		case st.start.compare(st.end) == 0 && p.compare(st.start) == 0:
+			return false // in a macro everything has one location
+		case s.f.Effects(v).Any(ir.Reads|ir.Writes) && s.f.Intrinsic(v) == ir.NotIntrinsic:
+			accesses[work{p, op}]++
+		case op.IsBinary() && op != ir.OpAdd && op != ir.OpOr:
+			arithmetic[work{p, op}]++
+		}
+	}
+	if len(accesses) == 0 {
+		accesses = arithmetic
+	}
+	for _, n := range accesses {
+		if n == 1 {
+			return false
+		}
+	}
+	return len(accesses) > 0
+}

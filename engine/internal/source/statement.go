@@ -1,0 +1,242 @@
+package source
+
+import (
+	"slices"
+
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+)
+
+// A Statement says how a loop of the IR runs the body of the loop in the source.
+type Statement struct {
+	// Test is the block whose branch ends the controlling expression, if the body comes after it. If it is none,
+	// each run of the header begins the body.
+	Test ir.Block
+	Body ir.Block // the block that begins the body
+	// Entry is the instruction before which the statement is entered.
+	Entry ir.Value
+	// Guards are the copies of its tests that rotation has put in front of the loop, outermost first. Where one
+	// fails, the statement is entered but the loop is not.
+	Guards []Branch
+
+	// Slack is how often more the body may begin than the above says, where it cannot be told how the loop was rotated.
+	Slack int
+	// Inexact says that the above gives only a bound.
+	Inexact bool
+	// Reshaped says that the loop runs only some of the statement's iterations, or several at once.
+	Reshaped bool
+
+	loop       flow.Loop
+	start, end position
+	isFor      bool // of C or C++, where the first clause has a scope of its own
+}
+
+// A Branch is a conditional branch, and the way that it goes.
+type Branch struct {
+	At    ir.Value
+	Taken bool
+}
+
+// Statement returns what is known of the statement behind l.
+func (s *Func) Statement(l flow.Loop) *Statement {
+	if st, ok := s.statements[l]; ok {
+		return st
+	}
+	header := s.g.Header(l)
+	st := &Statement{loop: l, Body: header, Entry: s.f.FirstNonPhi(header)}
+	if from := s.g.Entering(l); from != 0 {
+		st.Entry = s.f.Terminator(from)
+	}
+	if s.HasLines() {
+		s.statements[l] = st
+		s.locate(st)
+	}
+	if st.start.line == 0 {
+		st.setTest(s, s.leadingExit(l))
+	}
+	return st
+}
+
+func (st *Statement) setTest(s *Func, test ir.Block) {
+	if st.Test = test; test != 0 {
+		succs := s.g.Succs(test)
+		st.Body = succs[slices.IndexFunc(succs, func(b ir.Block) bool { return s.g.InLoop(st.loop, b) })]
+	}
+}
+
+// tests returns the blocks that choose between leaving l and going on, in every iteration, in order.
+func (s *Func) tests(l flow.Loop) (tests []ir.Block) {
+	for _, exit := range s.g.Exits(l) {
+		skipped := func(latch ir.Block) bool { return !s.g.Dominates(exit.From, latch) }
+		if cond, _, _ := s.f.CondBr(s.f.Terminator(exit.From)); cond != 0 && s.g.LoopOf(exit.From) == l && !slices.ContainsFunc(s.g.Latches(l), skipped) {
+			tests = append(tests, exit.From)
+		}
+	}
+	slices.SortFunc(tests, func(a, b ir.Block) int { return s.g.Index(a) - s.g.Index(b) })
+	return tests
+}
+
+func (s *Func) endsWithTest(l flow.Loop) bool {
+	return slices.ContainsFunc(s.g.Latches(l), func(latch ir.Block) bool {
+		return slices.ContainsFunc(s.g.Succs(latch), func(b ir.Block) bool { return !s.g.InLoop(l, b) })
+	})
+}
+
+// leadingExit guesses the test of a loop that has no source: the first, if nothing is written before it and
+// the loop does not end with another.
+func (s *Func) leadingExit(l flow.Loop) ir.Block {
+	if s.endsWithTest(l) {
+		return 0
+	}
+	tests := s.tests(l)
+	if len(tests) == 0 {
+		return 0
+	}
+	for _, b := range s.g.Blocks(l) {
+		if s.g.Index(b) > s.g.Index(tests[0]) {
+			continue
+		}
+		for v := range s.f.Instrs(b) {
+			if s.f.Op(v) == ir.OpStore || s.g.LoopOf(b) != l {
+				return 0
+			}
+		}
+	}
+	return tests[0]
+}
+
+// locate finds the statement's extent and its controlling test.
+func (s *Func) locate(st *Statement) {
+	tests, test := s.tests(st.loop), ir.Block(0)
+	if s.readExtent(st) {
+		// Clang puts the branch that ends a while's test at the keyword, and that of a for in the for's own scope.
+		// Every if has a scope of its own, which tells them apart even within one macro.
+		for _, b := range tests {
+			p := s.positionOf(s.f.Terminator(b))
+			if p == st.start || st.isFor && p.scope == st.start.scope && p.frame == st.start.frame && p.line != 0 {
+				test = b
+				break
+			}
+		}
+	} else if test = s.inferExtent(st, tests); st.start.line == 0 {
+		return
+	}
+	s.findGuards(st, tests)
+	switch {
+	case test == 0:
+		s.withoutTest(st, tests)
+	case s.isGuarded(st, test) || s.bodyPrecedes(st, test):
+	case slices.Contains(s.g.Latches(st.loop), test):
+		st.Inexact = true // it may have been rotated, or may have an empty body
+	default:
+		st.setTest(s, test)
+	}
+	st.Reshaped = st.Reshaped || s.isReshaped(st, tests)
+}
+
+// readExtent reads the two locations that clang gives each loop.
+func (s *Func) readExtent(st *Statement) bool {
+	for _, latch := range s.g.Latches(st.loop) {
+		var extent []position
+		for operand := range s.m.Node(s.f.Metadata(s.f.Terminator(latch), "llvm.loop")).Operands() {
+			if s.m.Node(operand).Kind == "DILocation" {
+				extent = append(extent, s.position(operand))
+			}
+		}
+		if len(extent) == 0 || extent[0].line == 0 {
+			continue
+		}
+		st.Reshaped = st.Reshaped || st.start.line != 0 && st.start != extent[0] // two statements share a header
+		st.start, st.end = extent[0], extent[len(extent)-1]
+	}
+	block := s.m.Node(st.start.scope)
+	st.isFor = block.Kind == "DILexicalBlock" && st.start.compare(st.end) != 0 &&
+		int(number(block.Field("line"))) == st.start.line && int(number(block.Field("column"))) == st.start.column
+	return st.start.line != 0
+}
+
+// inferExtent takes a loop to reach from its earliest instruction to its latest, in the innermost frame that holds
+// them all. In Rust, it returns the last test on the first line as the controlling one.
+func (s *Func) inferExtent(st *Statement, tests []ir.Block) (test ir.Block) {
+	var frame ir.Metadata
+	located := s.located(st.loop)
+	for i, v := range located {
+		p := s.positionOf(v)
+		if i == 0 {
+			frame = p.frame
+		}
+		for depth := 0; frame != "" && depth < maxNesting; depth++ {
+			if _, inside := s.outTo(frame, p); inside {
+				break
+			}
+			frame = s.position(frame).frame
+		}
+	}
+	for _, v := range located {
+		if p, ok := s.seenIn(frame, v); ok {
+			if st.start.line == 0 || p.compare(st.start) < 0 {
+				st.start = p
+			}
+			if p.compare(st.end) > 0 {
+				st.end = p
+			}
+		}
+	}
+	var earliest position
+	for _, b := range tests {
+		if p, ok := s.seenIn(frame, s.f.Terminator(b)); ok && s.language == rust && p.line == st.start.line && !s.leadsToPanic(st.loop, b) {
+			if test == 0 || p.compare(earliest) <= 0 {
+				test, earliest = b, p
+			}
+		}
+	}
+	return test
+}
+
+// located returns the instructions of l that have a line, phis apart.
+func (s *Func) located(l flow.Loop) (found []ir.Value) {
+	for _, b := range s.g.Blocks(l) {
+		for v := range s.f.Instrs(b) {
+			if s.f.Op(v) != ir.OpPhi && s.positionOf(v).line != 0 {
+				found = append(found, v)
+			}
+		}
+	}
+	return found
+}
+
+// leadsToPanic reports whether b leaves l for a block that goes nowhere.
+func (s *Func) leadsToPanic(l flow.Loop, b ir.Block) bool {
+	return slices.ContainsFunc(s.g.Succs(b), func(to ir.Block) bool { return !s.g.InLoop(l, to) && s.isDeadEnd(to) })
+}
+
+func (s *Func) isDeadEnd(b ir.Block) bool {
+	for range maxNesting {
+		switch last := s.f.Terminator(b); {
+		case s.f.Op(last) == ir.OpUnreachable:
+			return true
+		case s.f.Op(last) != ir.OpInvoke && len(s.g.Succs(b)) != 1:
+			return false
+		default:
+			b = s.f.Targets(last)[0]
+		}
+	}
+	return false
+}
+
+// Place returns the user's own line for a loop: where it begins, or the call that it was inlined at from the
+// system's code. Function is then the name of what was called. There may be no such line.
+func (s *Func) Place(l flow.Loop) (at ir.Location, function string) {
+	if !s.HasLines() {
+		return ir.Location{}, ""
+	}
+	start := s.Statement(l).start
+	where, ok := s.outOfLibrary(start)
+	if !ok {
+		return ir.Location{}, ""
+	}
+	for p, depth := start, 0; p != where && depth < maxNesting; p, depth = s.position(p.frame), depth+1 {
+		function = s.subprogram(p.scope).Field("name").Text()
+	}
+	return s.location(where), function
+}
