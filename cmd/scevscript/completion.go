@@ -23,7 +23,11 @@ _scevscript() {
   compadd -- ${(f)"$(scevscript --complete -- "${(@)words[2,CURRENT]}")"}
   _files
 }
-compdef _scevscript scevscript
+if [[ $funcstack[1] == _scevscript ]]; then
+  _scevscript "$@" # loaded from fpath, by the Tab that is now waiting
+else
+  compdef _scevscript scevscript
+fi
 `
 	fishCompletion = `complete -c scevscript -a '(scevscript --complete -- (commandline -opc)[2..] (commandline -ct | string collect -a))'
 `

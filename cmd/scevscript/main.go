@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -37,9 +38,8 @@ const defaultMaxSteps = 1_000_000_000
 
 // Exit statuses.
 const (
-	statusFailed      = 1
-	statusUsage       = 2
-	statusInterrupted = 130
+	statusFailed = 1
+	statusUsage  = 2
 )
 
 // A usageError is a mistake in the command line.
@@ -59,7 +59,7 @@ type command struct {
 
 func main() {
 	tuneCollector()
-	os.Exit(report(run(os.Args[1:])))
+	exit(run(os.Args[1:]))
 }
 
 func run(args []string) error {
@@ -163,8 +163,7 @@ func (c *command) runScript() error {
 		return &bindings.Error{Status: statusUsage}
 	}
 	script := c.args[0]
-	switch filepath.Ext(script) {
-	case ".ll", ".bc", ".c", ".cc", ".cpp", ".rs":
+	if extensions := strings.Fields(".ll .bc .c .cc .cpp .h .hpp .rs .json .toml"); slices.Contains(extensions, filepath.Ext(script)) {
 		return usageError(fmt.Sprintf("%s is not a script; try 'scevscript analyze.star %[1]s'", script))
 	}
 	host, err := c.newHost(c.args[1:])
@@ -186,7 +185,7 @@ func (c *command) runSession() error {
 			return err
 		})
 		var failure *bindings.Error
-		if host.Exited() || errors.As(unread, &failure) && failure.Message != "" {
+		if unread != nil && (!errors.As(unread, &failure) || failure.Message != "") || host.Exited() {
 			return unread
 		}
 	}
@@ -220,10 +219,7 @@ func report(err error) int {
 	case failure.Message != "":
 		fmt.Fprintf(os.Stderr, "scevscript: %s\n", failure.Message)
 	}
-	switch {
-	case errors.Is(err, errInterrupted):
-		return statusInterrupted
-	case errors.As(err, new(usageError)):
+	if errors.As(err, new(usageError)) {
 		return statusUsage
 	}
 	return failure.Status

@@ -46,7 +46,8 @@ func converse(host *bindings.Host, read lineReader, strict bool) (result error) 
 			return err
 		}
 		err = interruptibly(func(ctx context.Context) error { return host.Query(ctx, src) })
-		if host.Exited() {
+		var stopped interruption // at a prompt, Ctrl-C ends only the statement
+		if host.Exited() || errors.As(err, &stopped) && (strict || stopped.signal != os.Interrupt) {
 			return err
 		}
 		if report(err) != 0 && strict {
