@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"go.starlark.net/lib/math"
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 	"go.starlark.net/syntax"
@@ -16,6 +17,7 @@ func declareGlobals(r *registry) {
 	r.variable("argv", "The arguments after the script's name.", func() any { return r.host.options.Args })
 	r.variable("json", "Starlark's JSON module: `encode`, `encode_indent`, `decode` and `indent`. Handles encode as their text.",
 		func() any { return jsonModule() })
+	r.variable("math", "Starlark's module of floating-point functions, such as `sqrt`, `log` and `exp`.", func() any { return math.Module })
 	r.function("struct(**fields)", "A value with the given attributes.", func(c *call) (any, error) {
 		if len(c.args) > 0 {
 			return nil, errors.New("takes only keyword arguments")

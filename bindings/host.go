@@ -35,6 +35,8 @@ type Options struct {
 	ReadFiles  bool // scripts may read and load files
 	WriteFiles bool // scripts may write files
 	RunTools   bool // scripts may run compilers, LLVM's tools and z3, which Roots does not confine
+	// RunCommands lets scripts run any program, as cc.star and bench.star do. Such a script can do all that its user can.
+	RunCommands bool
 
 	// Roots, if not empty, confines reading and writing to these directories and files. A symbolic
 	// link cannot lead out of them. Relative paths in scripts start from the first.
@@ -65,14 +67,17 @@ type Host struct {
 	progress    progressBar
 	used        usedFiles
 
+	policyCalls policyCalls
+
 	// The rest describes the current run.
 	ctx      currentContext
 	stop     context.CancelCauseFunc
 	thread   *starlark.Thread
-	script   string // the name to show in usage messages
-	produced bool   // the run has printed or written something
-	exited   bool   // the run has called exit
-	failed   bool   // the run has reported an error and gone on
+	script   string   // the name to show in usage messages
+	produced bool     // the run has printed or written something
+	exited   bool     // the run has called exit
+	failed   bool     // the run has reported an error and gone on
+	scratch  []string // its temporary directories
 }
 
 // New returns a host with the given options.
@@ -168,6 +173,7 @@ func (h *Host) during(ctx context.Context, script string, work func() error) err
 		return work()
 	}()
 	h.clearProgress()
+	h.removeScratch()
 	h.flush()
 	return h.outcome(err, context.Cause(running))
 }

@@ -45,7 +45,10 @@ func newRegistry(h *Host) *registry {
 		declareFormat,
 		declareProgress,
 		declareFiles,
+		declareScratch,
+		declareObjectCode,
 		declareTools,
+		declareProcess,
 	} {
 		declare(r)
 	}

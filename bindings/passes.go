@@ -17,15 +17,16 @@ func declarePasses(r *registry) {
 		"Runs a pipeline on a module or a function, and returns the remarks, unless `remarks` is False. A pass that fails or is "+
 			"interrupted is rolled back. `print_changed` and `time_passes` write diffs and times to standard error. `limit` allows only "+
 			"the first so many transformations, and lists them there. `after` is called with each `pass_result`.", runPasses)
-	r.function("passes.parse(text, hoist = None)",
+	r.function("passes.parse(text, hoist = None, opt = None, before = None)",
 		"The passes of a text such as `licm,repeat(indvars,dce),opt(instcombine),loop-data-prefetch<distance=400>,mine.star`. "+
 			"A file defines `transform(f)` or `run(m)`. LLVM's adaptors, such as `loop(...)`, are accepted. "+
-			"`hoist` goes to every pass that takes a policy.", parsePasses)
+			"`hoist` goes to every pass that takes a policy. `opt(text, args)` stands in for the installed `opt`, and returns the new text. "+
+			"`before(name, options)` sees each built-in pass with a dict of its options, and returns a pipeline to put before it.", parsePasses)
 	r.function(fmt.Sprintf("passes.repeat(pipeline, rounds = %d)", engine.DefaultRounds),
 		"A pass that repeats a pipeline until it changes nothing, or leaves the remark `not-stable` when the rounds are spent.", repeatPasses)
 	function1(r, "passes.opt(pipeline)", "A pass that hands the module to the installed `opt`, with this text for `-passes`, "+
-		"and reads the result back. Older handles into the module then fail.",
-		func(pipeline string) (any, error) { return r.host.optPass(pipeline), nil })
+		"and reads the result back. Words that begin with `-` are flags of `opt`. Older handles into the module then fail.",
+		func(pipeline string) (any, error) { return r.host.optPass(pipeline, nil), nil })
 	function1(r, "passes.on_module(function)", "A pass that calls `function` once, with the whole module.",
 		func(fn starlark.Callable) (any, error) { return r.host.modulePass(fn.Name(), fn), nil })
 	r.function("passes.bisect(module, pipeline, good, target = None)",
@@ -97,27 +98,10 @@ func (h *Host) modulePass(name string, fn starlark.Callable) engine.Pass {
 	return engine.ModulePass(name, func(m *engine.Module) error { return h.callback(fn, nil, m) })
 }
 
-func (h *Host) optPass(pipeline string) engine.Pass {
-	return engine.ModulePass("opt("+pipeline+")", func(m *engine.Module) error {
-		before, err := m.Text(false)
-		if err != nil {
-			return err
-		}
-		after, err := h.runTool("opt", []byte(before), "-S", "-passes="+pipeline)
-		if err != nil || string(after) == before {
-			return err
-		}
-		if err := m.Replace(string(after)); err != nil {
-			return fmt.Errorf("in what opt wrote: %w", err)
-		}
-		return nil
-	})
-}
-
 func parsePasses(c *call) (any, error) {
 	p := pipelineParser{call: c}
 	var text string
-	if err := c.unpack(&text, &p.hoist); err != nil {
+	if err := c.unpack(&text, &p.hoist, &p.opt, &p.before); err != nil {
 		return nil, err
 	}
 	if _, err := c.policy(p.hoist); err != nil { // even if no pass would use it

@@ -22,7 +22,9 @@ const maxPipelineDepth = 32
 // The options of a pass are the parameters of its builtin in the module passes.
 type pipelineParser struct {
 	*call
-	hoist starlark.Value // nil for each pass's default
+	hoist  starlark.Value    // nil for each pass's default
+	opt    starlark.Callable // nil for the installed opt
+	before starlark.Callable // gives the passes to put before each built-in one
 }
 
 func (p pipelineParser) list(text string, depth int) ([]engine.Pass, error) {
@@ -81,7 +83,10 @@ func (p pipelineParser) item(text string, depth int) ([]engine.Pass, error) {
 	var err error
 	switch {
 	case nested && name == "opt":
-		pass = p.optPass(inner)
+		for flag := range strings.FieldsFuncSeq(options, func(c rune) bool { return c == ';' }) {
+			inner += ",-" + strings.TrimLeft(flag, "- ")
+		}
+		pass = p.optPass(inner, p.opt)
 	case nested && name == "repeat":
 		pass, err = p.repeat(options, inner, depth)
 	case nested && slices.Contains([]string{"module", "cgscc", "function", "loop", "loop-mssa"}, name):
@@ -91,9 +96,24 @@ func (p pipelineParser) item(text string, depth int) ([]engine.Pass, error) {
 	case strings.HasSuffix(text, ".star"):
 		pass, err = p.file(text)
 	default:
-		pass, err = p.builtin(text, name, options)
+		if pass, err = p.builtin(text, name, options); err == nil && p.before != nil {
+			return p.preceded(pass, parseOptions(options))
+		}
 	}
 	return []engine.Pass{pass}, err
+}
+
+func (p pipelineParser) preceded(pass engine.Pass, kwargs []starlark.Tuple) ([]engine.Pass, error) {
+	options := map[string]starlark.Value{}
+	for _, pair := range kwargs {
+		options[display(pair[0])] = pair[1]
+	}
+	var returned starlark.Value
+	if err := p.callback(p.before, &returned, pass.Name(), options); err != nil {
+		return nil, err
+	}
+	pipeline, err := p.pipeline(returned)
+	return append(pipeline, pass), err
 }
 
 func (p pipelineParser) repeat(count, inner string, depth int) (engine.Pass, error) {

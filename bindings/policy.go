@@ -11,6 +11,9 @@ import (
 	"scevscript/scripts"
 )
 
+// policyCalls counts the questions put to a host's policies, and those that had more than one answer.
+type policyCalls struct{ asked, choices int }
+
 // policy returns the hoisting policy that a script's argument names. An absent argument gives nil.
 func (c *call) policy(v starlark.Value) (engine.Policy, error) {
 	if v == nil {
@@ -22,6 +25,10 @@ func (c *call) policy(v starlark.Value) (engine.Policy, error) {
 	}
 	host := c.Host
 	return func(step engine.Step, positions []engine.Position) (int, error) {
+		host.policyCalls.asked++
+		if len(positions) > 1 {
+			host.policyCalls.choices++
+		}
 		var returned starlark.Value
 		if err := host.callback(hoist, &returned, step, positions); err != nil {
 			return 0, err
@@ -68,6 +75,11 @@ func (c *call) loadBundled(what, folder, path string) (starlark.StringDict, erro
 }
 
 func declareStep(r *registry) {
+	r.function("expander.policy_calls()", "A struct of how often policies have been `asked` so far, and in how many of those calls "+
+		"they had `choices`: more than one position.", func(c *call) (any, error) {
+		return fields{"asked": c.policyCalls.asked, "choices": c.policyCalls.choices}, c.unpack()
+	})
+
 	type step = engine.Step
 	record[step](r, "step", "One new instruction of a plan.")
 	field(r, "opcode", "Its operation, as in IR text; for an intrinsic the short name, such as `umin`.", func(s step) string { return s.Opcode })

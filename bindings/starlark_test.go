@@ -43,7 +43,7 @@ func runStarlarkTest(t *testing.T, path string) {
 	tmp := t.TempDir()
 	host := newHost(t, bindings.Options{
 		Predeclared: predeclared, Stdout: t.Output(), Stderr: t.Output(),
-		ReadFiles: true, WriteFiles: true, RunTools: true, Roots: []string{"..", tmp},
+		ReadFiles: true, WriteFiles: true, RunTools: true, RunCommands: true, Roots: []string{"..", tmp},
 	})
 	define(t, host, "TMP", tmp)
 	define(t, host, "skip", starlark.NewBuiltin("skip",

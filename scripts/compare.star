@@ -1,6 +1,7 @@
 """Compare policies, weights or pass orders on copies of the same inputs, in one table."""
 
 load("lib/experiment.star", "FIGURES", "OPTIONS", "measure", "show", "subjects")
+load("lib/pipeline.star", "counting_choices", "describe_choices", "parse_pipeline")
 
 ABOUT = """Transforms copies of the same inputs in several ways, and prints one table.
 
@@ -18,7 +19,7 @@ args = flags.parse(ABOUT, OPTIONS + [
 ], example = 'compare.star loops.ll --passes expand-recurrences --try "--hoist never" --try "--hoist outermost"')
 
 def variant(spec):
-    """The function that transforms a module as spec says."""
+    """A struct of the policy that spec names, if any, and the function that transforms a module as it says."""
     own = flags.parse("One variant for compare.star.", [
         flags.arg("pipeline", "short for --passes", required = False, placeholder = "A,B"),
         flags.list("passes", "the pipeline", short = "p", placeholder = "A,B"),
@@ -28,10 +29,8 @@ def variant(spec):
     names = ([own.pipeline] if own.pipeline else []) + own.passes or args.passes
     if not names:
         flags.error("the variant %r runs no passes; give --passes, in it or for all" % spec)
-    parsed = catch(passes.parse, ",".join(names), own.hoist)
-    if parsed.error:
-        flags.error("in the variant %r: %s" % (spec, parsed.error))
-    return lambda m: passes.run(m, parsed.value, target = own.target, remarks = False)
+    steps = parse_pipeline(",".join(names), own.hoist, where = "in the variant %r: " % spec)
+    return struct(hoist = own.hoist, run = lambda m: passes.run(m, steps, target = own.target, remarks = False))
 
 def place(l):
     return (l.function.module.name, l.function.name, l.header.name)
@@ -40,30 +39,36 @@ def outcome(found, transform):
     """The figures of one variant, and the cost of each loop under the name that it has in the input."""
     copies = [subject.module.clone() for subject in found]
     places = {l: place(l) for m in copies for f in m.functions for l in f.loops}
-    for m in copies:
-        transform(m)
+    counted = counting_choices(lambda: [transform.run(m) for m in copies])
     figures = measure(found, copies, args, not args.no_assembly and not args.loops and tools.find("llc"))
-    return figures, {places.get(part.loop) or place(part.loop): part.cost for part in figures.loops}
+    costs = {places.get(part.loop) or place(part.loop): part.cost for part in figures.loops}
+    return struct(figures = figures, costs = None if figures.rescaled else costs, counted = counted if transform.hoist else None)
 
 def summary(names, outcomes):
-    columns = [name for name in FIGURES if args.json or args.csv or getattr(outcomes[0][0], name) != None]
-    rows = [[name] + [getattr(figures, column) for column in columns] for name, (figures, _) in zip(names, outcomes)]
-    if args.entry or args.json or args.csv:
+    everything = args.json or args.csv
+    columns = [name for name in FIGURES if everything or getattr(outcomes[0].figures, name) != None]
+    rows = [[name] + [getattr(o.figures, column) for column in columns] for name, o in zip(names, outcomes)]
+    if args.entry or everything:
         columns.append("result")
-        for row, (figures, _) in zip(rows, outcomes):
-            row.append(("different" if figures.difference else "same") if args.entry else None)
+        for row, o in zip(rows, outcomes):
+            row.append(("different" if o.figures.difference else "same") if args.entry else None)
+    if args.json or not args.csv and any([o.counted for o in outcomes]):
+        columns.append("choices")
+        for row, o in zip(rows, outcomes):
+            row.append(o.counted and o.counted.choices)
     show(rows, ["variant"] + columns, args)
 
 def differing_loops(outcomes):
     """Rows of a place and its cost in each variant, the widest spread first. A lone variant is set against the input."""
     rows = []
-    for where in {where: None for _, costs in outcomes for where in costs}:
-        row = [int(costs.get(where, 0) + 0.5) for _, costs in outcomes]
-        contenders = row[1:] if len(row) > 2 else row
-        rows.append((min(contenders) - max(contenders), list(where) + row))
-    return [row for spread, row in sorted(rows) if spread]
+    for where in {where: None for o in outcomes for where in o.costs or []}:
+        row = [None if o.costs == None else int(o.costs.get(where, 0) + 0.5) for o in outcomes]
+        known = [cost for cost in row if cost != None]
+        contenders = known[1:] if len(known) > 2 else known
+        rows.append((min(contenders) - max(contenders), where, row))
+    return [list(where) + row for spread, where, row in sorted(rows) if spread]
 
-transforms = [lambda m: None] + [variant(spec) for spec in getattr(args, "try")]
+transforms = [struct(hoist = None, run = lambda m: None)] + [variant(spec) for spec in getattr(args, "try")]
 names = ["input"] + getattr(args, "try")
 found = subjects(args)
 outcomes = [outcome(found, transform) for transform in transforms]
@@ -75,8 +80,12 @@ else:
     if loops and args.top > 0 and not args.json and not args.csv:
         print("\nThe cost of the loops that differ most:")
         show(loops[:args.top], ["file", "function", "loop"] + names, args)
-differences = [(name, figures.difference) for name, (figures, _) in zip(names, outcomes) if figures.difference]
-for name, difference in differences:
-    eprint("%s: %s" % (name, fmt.plain(difference)))
-if differences:
+for name, o in zip(names, outcomes):
+    if o.counted and not o.counted.choices:
+        eprint("%s: %s" % (name, describe_choices(o.counted)))
+    if o.figures.rescaled:
+        eprint("%s: no cost, since it changes how many iterations the loops of @%s make; --entry counts what runs" % (name, fmt.plain(o.figures.rescaled)))
+    if o.figures.difference:
+        eprint("%s: %s" % (name, fmt.plain(o.figures.difference)))
+if any([o.figures.difference for o in outcomes]):
     exit(1)

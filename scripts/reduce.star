@@ -1,11 +1,15 @@
 """Say which induction variables strength reduction would choose, what came second, and why."""
 
-load("lib/inputs.star", "INPUTS", "program")
+load("lib/inputs.star", "INPUTS", "every_module", "function_in")
+load("lib/pipeline.star", "PIPELINE_FLAGS", "parse_pipeline")
 
-args = flags.parse("Says, for each loop, what loop-reduce would choose, what came second, and why. It changes nothing.", INPUTS + [
+ABOUT = """Says, for each loop, what loop-reduce would choose, what came second, and why. It writes nothing.
+
+With --passes it explains each loop-reduce of that pipeline, or one at its end if it has none."""
+
+args = flags.parse(ABOUT, INPUTS + PIPELINE_FLAGS + [
     flags.string("function", "only this function", placeholder = "F"),
     flags.string("loop", "only the loop with this header", placeholder = "HEADER"),
-    flags.string("target", "a target's name, a triple or a file; by default the module's triple", placeholder = "T"),
     flags.string("order", "rank solutions by llvm, fewest-registers, or a file that defines rank", placeholder = "ORDER"),
     flags.float("trips", "iterations to expect of a loop whose count is unknown", placeholder = "N"),
     flags.bool("candidates", "also list every candidate"),
@@ -32,6 +36,9 @@ def record(plan):
     }
 
 def show(plan):
+    if args.json:
+        print(json.encode(record(plan)))
+        return
     loop = plan.loop
     print(fmt.style("%s %s" % (loop.function, loop), "bold") + (" at %s" % loop.location if loop.location else ""))
     if args.candidates:
@@ -40,17 +47,32 @@ def show(plan):
     for line in plan.explain().splitlines():
         print("  " + line)
 
-m = program(args)
-plans = [
-    plan
-    for f in ([m.function(args.function)] if args.function else m.functions)
-    for plan in lsr.plans(f, target = args.target, order = args.order, trips = args.trips)
-    if args.loop in (None, plan.loop.header.name, str(plan.loop))
-]
-if args.loop and not plans:
+def before(name, options):
+    """Puts an explanation before each loop-reduce. The pass's own options win over the flags."""
+    options = dict({"target": args.target, "order": args.order, "trips": args.trips, "hoist": args.hoist}, **options)
+
+    def explain(f):
+        for plan in lsr.plans(f, **options) if wanted in (None, f.name) else []:
+            if args.loop in (None, plan.loop.header.name, str(plan.loop)):
+                explained.append(plan.loop.header.name)
+                show(plan)
+
+    if name != "loop-reduce":
+        return []
+    explainers.append(explain)
+    return [explain]
+
+explainers, explained = [], []
+steps = parse_pipeline(",".join(args.passes), args.hoist, before = before)
+last = [] if explainers else before("loop-reduce", {})
+found = every_module(args)
+chosen = function_in(found, args.function) if args.function else None
+wanted = chosen and chosen.name
+for m in [chosen.module] if chosen else found:
+    if steps:
+        passes.run(m, steps, target = args.target, remarks = False)
+    for explain in last:
+        for f in m.functions:
+            explain(f)
+if args.loop and not explained:
     fail("no loop has the header %s" % args.loop)
-for plan in plans:
-    if args.json:
-        print(json.encode(record(plan)))
-    else:
-        show(plan)

@@ -136,7 +136,7 @@ func (c *command) newHost(scriptArgs []string) (*bindings.Host, error) {
 		Args:  scriptArgs,
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		MaxSteps:  c.maxSteps,
-		ReadFiles: true, WriteFiles: !c.sandbox, RunTools: !c.sandbox,
+		ReadFiles: true, WriteFiles: !c.sandbox, RunTools: !c.sandbox, RunCommands: !c.sandbox,
 		Color:      onTerminal && os.Getenv("NO_COLOR") == "",
 		Unbuffered: onTerminal,
 		Progress:   isTerminal(os.Stderr),

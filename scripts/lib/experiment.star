@@ -11,7 +11,7 @@ FIGURES = {
     "assembly": "machine instructions from llc, with its own strength reduction off",
 }
 
-OPTIONS = INPUTS + [
+MEASURE_FLAGS = [
     flags.string("target", "a target's name, a triple or a file; by default each module's triple", placeholder = "T"),
     flags.list("entry", "a function to interpret before and after, or all; may be repeated", placeholder = "F"),
     flags.list("args", "its arguments, with a byte offset into a buffer for each pointer; once for each entry, or generated", placeholder = "3,10"),
@@ -20,6 +20,8 @@ OPTIONS = INPUTS + [
     flags.bool("json", "print one JSON object for each row"),
     flags.bool("csv", "print CSV"),
 ]
+
+OPTIONS = INPUTS + MEASURE_FLAGS
 
 def subjects(args):
     """Reads the inputs. Each subject has its module, and the argument lists for each entry that it defines."""
@@ -34,7 +36,7 @@ def subjects(args):
             for f in m.functions:
                 if name == "all" or f.matches(name):
                     runs.setdefault(f, []).extend(_inputs(f, given, args))
-        found.append(struct(module = m, runs = runs))
+        found.append(struct(module = m, runs = runs, paces = {f.name: _paces(f) for f in m.functions}))
     if not found:
         fail("there is nothing to measure")
     for name in args.entry:
@@ -51,19 +53,47 @@ def _inputs(f, given, args):
     return [numbers for numbers in f.inputs(args.inputs) if f.interpret(numbers, steps, stubs = True).status in ("returned", "exited")]
 
 def measure(found, copies, args, assemble):
-    """The FIGURES of a transformed copy of each subject, and a `difference` in what they compute, if there is one."""
+    """The FIGURES of a transformed copy of each subject, and a `difference` in what they compute, if there is one.
+
+    The cost is None if some function, named by `rescaled`, has loops that no longer compare with its old ones."""
     parts = [part for m in copies for f in m.functions for part in f.measure(args.target)]
     loops = [part for part in parts if part.loop]
+    rescaled = ([name for subject, copy in zip(found, copies) for name in _rescaled(subject, copy)] + [None])[0]
     executed, difference = _interpret(found, copies, args.steps) if args.entry else (None, None)
     return struct(
         instructions = sum([part.instructions for part in loops]),
         live = sum([part.live for part in loops]),
-        cost = int(sum([part.cost for part in parts]) + 0.5),
+        cost = None if rescaled else int(sum([part.cost for part in parts]) + 0.5),
+        rescaled = rescaled,
         executed = executed,
         assembly = sum([_assembly_size(m) for m in copies]) if assemble else None,
         difference = difference,
         loops = loops,
     )
+
+def _paces(f):
+    """What tells how f's work is divided into iterations: its loops, their constant counts, and their accesses' strides."""
+    strides = [access.stride for l in f.loops for access in l.accesses if access.stride != None]
+    return struct(
+        loops = len(f.loops),
+        counts = set([l.backedges.unsigned for l in f.loops if l.backedges != None and l.backedges.unsigned]),
+        strides = set([abs(stride.signed) for stride in strides if stride.signed]),
+    )
+
+def _rescaled(subject, copy):
+    """The functions whose work a pass has divided anew, as unrolling and vectorising do.
+
+    The cost guesses the same number of iterations for every loop, so it would take a longer iteration for more work."""
+    names = []
+    for f in copy.functions:
+        old, new = subject.paces.get(f.name), _paces(f)
+        if not old:
+            continue
+        lengthened = [a for a in new.strides - old.strides for b in old.strides - new.strides if a % b == 0]
+        recounted = [n for n in old.counts if n not in new.counts and n - 1 not in new.counts]  # rotation takes one off
+        if new.loops > old.loops or lengthened or recounted:
+            names.append(f.name)
+    return names
 
 def _interpret(found, copies, steps):
     executed, compared = 0, 0

@@ -26,17 +26,16 @@ def watched_pipeline(text, policy_name, target):
             }))
         return chosen
 
-    def note_reductions(f):
-        for plan in lsr.plans(f, target = target, hoist = policy) if f.loops else []:
-            if plan.chosen:
-                notes.append((f.name, "reductions", {"loop": plan.loop.header.name, "text": plan.explain()}))
+    def before(name, options):
+        def note_reductions(f):
+            for plan in lsr.plans(f, **dict({"target": target, "hoist": policy}, **options)) if f.loops else []:
+                if plan.chosen:
+                    notes.append((f.name, "reductions", {"loop": plan.loop.header.name, "text": plan.explain()}))
 
-    steps = []
-    for step in passes.parse(text, hoist):
-        # A plan made just before the pass is the one that it applies, unless the pass has options of its own.
-        if step.name == "loop-reduce" and "loop-reduce<" not in text:
-            steps.append(note_reductions)
-        steps.append(step)
+        # A plan made just before the pass, with its options, is the one that it applies.
+        return [note_reductions] if name == "loop-reduce" else []
+
+    steps = passes.parse(text, hoist, before = before)
 
     def run(m, subject, described):
         notes.clear()

@@ -23,7 +23,7 @@ const (
 
 // Names lists the tools that may be run.
 func Names() []string {
-	return []string{"cargo", "clang", "clang++", "git", "llc", "lli", "llvm-as", "llvm-dis", "llvm-mca", "llvm-profdata", "opt", "rustc", "z3"}
+	return []string{"cargo", "clang", "clang++", "git", "llc", "lld", "lli", "llvm-as", "llvm-dis", "llvm-mca", "llvm-profdata", "opt", "rustc", "z3"}
 }
 
 // Find returns the path of a tool: the one that its environment variable names, or else the newest
@@ -50,6 +50,8 @@ func debianPackage(name string) string {
 	switch name {
 	case "cargo", "git", "rustc", "z3":
 		return name
+	case "lld":
+		return "lld"
 	case "clang", "clang++":
 		return "clang"
 	}
@@ -57,7 +59,7 @@ func debianPackage(name string) string {
 }
 
 func spellings(name string) []string {
-	if debianPackage(name) == name && name != "clang" {
+	if debianPackage(name) == name && name != "clang" && name != "lld" {
 		return []string{name}
 	}
 	var names []string
