@@ -25,6 +25,7 @@ type loop struct {
 	observable bool     // it may do something that counts as progress
 	mustEnd    bool
 	stalls     bool
+	mayStop    bool // it stalls for some other reason than an inner loop that need not end
 }
 
 // New returns the behaviour of the loops of f, whose control flow is g.
@@ -59,6 +60,20 @@ func (b *Loops) MustEnd(l flow.Loop) bool { return b.loop(l).mustEnd }
 // Stalls reports whether an iteration of l may never finish: a call need not return, or an inner cycle need not end.
 func (b *Loops) Stalls(l flow.Loop) bool { return b.loop(l).stalls }
 
+// Finishes reports whether each iteration of l that starts reaches a backedge or an exit. It improves on Stalls by asking
+// ends about the inner loops that the attributes leave open.
+func (b *Loops) Finishes(l flow.Loop, ends func(flow.Loop) bool) bool {
+	if info := b.loop(l); !info.stalls || info.mayStop {
+		return !info.stalls
+	}
+	for inner := l + 1; inner <= b.g.LastInside(l); inner++ {
+		if !b.loops[inner].mustEnd && !ends(inner) {
+			return false
+		}
+	}
+	return true
+}
+
 // inspectNest looks at inner loops first.
 func (b *Loops) inspectNest(nest flow.Loop) {
 	var own []ir.Block
@@ -90,12 +105,12 @@ func (b *Loops) inspectEffects(l flow.Loop, own []ir.Block) {
 			info.certain = 0 // it is newer than the graph, so its place is unknown
 		}
 	}
-	if g.Irreducible(l) {
+	if info.mayStop = g.Irreducible(l); info.mayStop {
 		stallAt(f.Last(blocks[0]))
 	}
 	for _, child := range g.Children(l) {
 		inner := &b.loops[child]
-		info.observable = info.observable || inner.observable
+		info.observable, info.mayStop = info.observable || inner.observable, info.mayStop || inner.mayStop
 		if inner.stalls || !inner.mustEnd {
 			stallAt(f.First(g.Header(child)))
 		}
@@ -104,6 +119,7 @@ func (b *Loops) inspectEffects(l flow.Loop, own []ir.Block) {
 		for v := f.First(block); v != 0; v = f.Next(v) {
 			effects := f.Effects(v)
 			if effects.Any(ir.MayNotContinue) {
+				info.mayStop = true
 				stallAt(v)
 			}
 			info.observable = info.observable || isProgress(f, v, effects)

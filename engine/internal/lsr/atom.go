@@ -3,6 +3,7 @@ package lsr
 import (
 	"slices"
 
+	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -113,21 +114,15 @@ func (l *loop) leaf(v ir.Value) form {
 // offsetFrom returns the operand that v merely adds a constant to, or none.
 func (l *loop) offsetFrom(v ir.Value) (operand ir.Value, offset int64) {
 	f := l.f
-	switch op := f.Op(v); {
-	case op == ir.OpAdd, op == ir.OpOr && f.Flags(v).Has(ir.Disjoint):
-		if n, ok := f.Int64(f.Arg(v, 1)); ok {
-			return f.Arg(v, 0), n
-		}
-	case op == ir.OpGEP:
-		var buffer [2]ir.GEPTerm
-		if n, terms := f.DecomposeGEP(v, buffer[:0]); len(terms) == 0 {
-			offset, _ = n.Int64()
-			return f.Arg(v, 0), offset
-		}
-	case op == ir.OpBitCast && f.Type(f.Arg(v, 0)).IsPointer():
+	if f.Op(v) == ir.OpBitCast && f.Type(f.Arg(v, 0)).IsPointer() {
 		return f.Arg(v, 0), 0
 	}
-	return 0, 0
+	move, _ := behaviour.MoveOf(f, v, f.IsConst)
+	if !move.Constant {
+		return 0, 0
+	}
+	offset, _ = move.Amount.Wrap(l.bitsOf(v), true).Int64()
+	return move.From, offset
 }
 
 // formOf takes apart an expression that is invariant in the loop.
@@ -163,12 +158,12 @@ func (l *loop) formOf(e expr.Expr) form {
 }
 
 // narrow truncates a form, and undoes the extensions that this makes idle. An atom and its source agree only if neither
-// is poison, so unless the result is owned, that is poison with the atom anyway, the atom must be known to be defined.
-func (l *loop) narrow(f form, bits int, owned bool) form {
+// is poison, so unless the result is poison with the atom anyway, the atom must be known to be defined.
+func (l *loop) narrow(f form, bits int, poisonAnyway bool) form {
 	result := l.scale(1, f, bits)
 	for _, t := range l.terms(result) {
-		if a := &l.atoms[t.atom]; a.sourceBits >= bits && a.source.valid() && (owned || l.isDefined(t.atom)) {
-			source := l.narrow(a.source, bits, owned)
+		if a := &l.atoms[t.atom]; a.sourceBits >= bits && a.source.valid() && (poisonAnyway || l.isDefined(t.atom)) {
+			source := l.narrow(a.source, bits, poisonAnyway)
 			result = l.combine(l.combine(result, -t.factor, l.single(t.atom), bits), t.factor, source, bits)
 		}
 	}

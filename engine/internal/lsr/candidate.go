@@ -106,7 +106,7 @@ func (l *loop) proposePointer(u *use) {
 		l.propose(r, FromUse, u.block)
 		return
 	}
-	if l.unfolded(u, shape{base: true}, r.start.constant) == 0 && !l.collides(u, r.start.constant, r.step) {
+	if l.unfolded(u, shape{base: true}, r.start.constant) == 0 && !l.aliasesIncrement(u, r.start.constant, r.step) {
 		r.start = r.start.variable() // the offset is free in the accesses, and an instruction before the loop
 	} else {
 		var foremost int64
@@ -120,9 +120,9 @@ func (l *loop) proposePointer(u *use) {
 	l.propose(r, FromUse, l.latch)
 }
 
-// collides reports whether some access lies exactly one step past a pointer. The back end then takes its address for
+// aliasesIncrement reports whether some access lies exactly one step past a pointer. The back end then takes its address for
 // the increment, makes that early, and copies the old value.
-func (l *loop) collides(u *use, offset int64, step form) bool {
+func (l *loop) aliasesIncrement(u *use, offset int64, step form) bool {
 	return !l.t.TwoAddress && slices.ContainsFunc(u.sites, func(s site) bool {
 		return step == constant(offset+s.offset) && !l.t.PreIndexes(step.constant, s.access)
 	})
@@ -153,14 +153,14 @@ func (l *loop) proposeIndex(step form, bits int, exit *use) {
 
 // proposeToZero proposes the variable whose increment gives zero just as the loop leaves by an exit.
 func (l *loop) proposeToZero(exit *use, step form, bits int) {
-	if travel, width := l.travel(exit, step, bits); width == bits {
-		start := l.scale(-1, l.combine(travel, 1, step, bits), bits)
+	if displacement, width := l.displacement(exit, step, bits); width == bits {
+		start := l.scale(-1, l.combine(displacement, 1, step, bits), bits)
 		l.propose(recurrence{start: start, step: step, bits: bits}, ToZero, exit.block)
 	}
 }
 
-// sees reports whether a use comes after the candidate's increment.
-func (l *loop) sees(u *use, c *candidate) bool {
+// followsIncrement reports whether a use comes after the candidate's increment.
+func (l *loop) followsIncrement(u *use, c *candidate) bool {
 	if u.block == c.block {
 		return u.last
 	}

@@ -21,9 +21,9 @@ type test struct {
 	count     form
 	countBits int
 
-	// The iteration in which it leaves is below 2^within. Zero means not yet asked, and unbounded that none is known.
-	within int
-	exact  expr.Expr
+	// The iteration in which it leaves is below 2^iterationBits. Zero means not yet asked, and unbounded that none is known.
+	iterationBits int
+	exact         expr.Expr
 }
 
 const unbounded = 1 << 10
@@ -32,14 +32,14 @@ const unbounded = 1 << 10
 func (l *loop) addTest(v ir.Value) bool {
 	f, b := l.f, l.f.BlockOf(v)
 	left, right := f.Arg(v, 0), f.Arg(v, 1)
-	if l.moving(left) == nil {
+	if l.varying(left) == nil {
 		left, right = right, left
 	}
-	d := l.moving(left)
+	d := l.varying(left)
 	if d == nil || l.derivedOf(right) == nil && !l.outside(right) || l.g.LoopOf(b) != l.id {
 		return false
 	}
-	t := test{holdsIf: f.Pred(v), within: unbounded}
+	t := test{holdsIf: f.Pred(v), iterationBits: unbounded}
 	bound := l.recurrenceOf(right)
 	if t.holdsIf.IsEquality() && bound.step.isZero() && (d.base == 0 || l.hasAddress(f.Type(left)) || l.offsetsAreAddresses(left)) {
 		t.distance = l.combine(bound.start, -1, d.start, d.bits)
@@ -83,12 +83,12 @@ func (l *loop) exitBranch(cond ir.Value) ir.Value {
 }
 
 func (l *loop) everyIteration(b ir.Block) bool {
-	return l.g.LoopOf(b) == l.id && l.g.Dominates(b, l.latch)
+	return l.g.LoopOf(b) == l.id && l.a.B.EveryIteration(b, l.id)
 }
 
 // describeExit adds what scalar evolution knows of an exit, and reports whether the loop leaves there as soon as a
 // variable reaches a limit.
-func (l *loop) describeExit(t *test, branch, moving, bound ir.Value) bool {
+func (l *loop) describeExit(t *test, branch, varying, bound ir.Value) bool {
 	_, yes, _ := l.f.CondBr(branch)
 	leavesIf := ir.EQ
 	if l.g.InLoop(l.id, yes) {
@@ -103,17 +103,17 @@ func (l *loop) describeExit(t *test, branch, moving, bound ir.Value) bool {
 		}
 	}
 	if t.exact != expr.None {
-		l.describeCount(t, moving, bound)
+		l.describeCount(t, varying, bound)
 	}
 	if t.hasDistance || t.hasCount {
-		t.holdsIf, t.within = leavesIf, 0
+		t.holdsIf, t.iterationBits = leavesIf, 0
 	}
 	return t.hasDistance || t.hasCount
 }
 
 // describeCount writes the count in terms of the comparison's own operands where it can, since those exist already.
-func (l *loop) describeCount(t *test, moving, bound ir.Value) {
-	x, r, limit := l.x, l.recurrenceOf(moving), l.recurrenceOf(bound)
+func (l *loop) describeCount(t *test, varying, bound ir.Value) {
+	x, r, limit := l.x, l.recurrenceOf(varying), l.recurrenceOf(bound)
 	t.countBits = x.Bits(t.exact)
 	if x.Kind(t.exact) == expr.Constant {
 		t.count = l.formOf(t.exact)
@@ -123,7 +123,7 @@ func (l *loop) describeCount(t *test, moving, bound ir.Value) {
 	unit := r.step.constant
 	if r.step.isConstant() && (unit == 1 || unit == -1) && limit.step.isZero() {
 		if !t.hasDistance {
-			overshoot, ok := l.overshoot(t.exact, moving, bound)
+			overshoot, ok := l.overshoot(t.exact, varying, bound)
 			t.distance = l.combine(limit.start, -1, r.start, r.bits).plus(overshoot, r.bits)
 			t.hasDistance = ok && t.distance.valid() && t.countBits <= r.bits
 		}
@@ -136,10 +136,10 @@ func (l *loop) describeCount(t *test, moving, bound ir.Value) {
 	t.hasCount = t.count.valid()
 }
 
-// overshoot returns how far moving is past bound in iteration count, if that is a constant.
-func (l *loop) overshoot(count expr.Expr, moving, bound ir.Value) (int64, bool) {
+// overshoot returns how far varying is past bound in iteration count, if that is a constant.
+func (l *loop) overshoot(count expr.Expr, varying, bound ir.Value) (int64, bool) {
 	x := l.x
-	counter, limit := x.PtrToInt(l.a.Of(moving)), x.PtrToInt(l.a.OfAt(bound, l.preheader))
+	counter, limit := x.PtrToInt(l.a.Of(varying)), x.PtrToInt(l.a.OfAt(bound, l.preheader))
 	if counter == expr.None || limit == expr.None || !x.IsAffine(counter, l.id) {
 		return 0, false
 	}
@@ -148,32 +148,32 @@ func (l *loop) overshoot(count expr.Expr, moving, bound ir.Value) (int64, bool) 
 	return n, ok
 }
 
-// within returns an n such that the test leaves in an iteration below 2^n.
-func (l *loop) within(u *use) int {
+// iterationBits returns an n such that the test leaves in an iteration below 2^n.
+func (l *loop) iterationBits(u *use) int {
 	t := &u.test
-	if t.within != 0 {
-		return t.within
+	if t.iterationBits != 0 {
+		return t.iterationBits
 	}
-	switch t.within = unbounded; {
-	case l.sealed && len(l.g.Exits(l.id)) == 1:
+	switch t.iterationBits = unbounded; {
+	case len(l.g.Exits(l.id)) == 1 && l.a.B.Finishes(l.id, l.a.Finite):
 		// A bound on the iterations that run is one on this test only if nothing else can end the loop first.
 		if count := l.a.StrictCount(l.id); count.Bounded {
-			t.within = count.ConstantMax.BitLen()
+			t.iterationBits = count.ConstantMax.BitLen()
 		}
-		t.within = min(t.within, l.withinMemory())
+		t.iterationBits = min(t.iterationBits, l.iterationBitsByMemory())
 	case t.exact != expr.None:
-		t.within = l.a.RangeAt(t.exact, l.f.Terminator(l.preheader)).U.Hi.BitLen()
+		t.iterationBits = l.a.RangeAt(t.exact, l.f.Terminator(l.preheader)).U.Hi.BitLen()
 	}
 	if t.hasCount {
-		t.within = min(t.within, t.countBits)
+		t.iterationBits = min(t.iterationBits, t.countBits)
 	}
-	t.within = max(t.within, 1)
-	return t.within
+	t.iterationBits = max(t.iterationBits, 1)
+	return t.iterationBits
 }
 
-// withinMemory bounds the backedges of a loop by its accesses. All that one address touches lies in one object, which
+// iterationBitsByMemory bounds the backedges of a loop by its accesses. All that one address touches lies in one object, which
 // fills at most half the address space, so with a stride of d there are at most 2^(bits-1)/d + 1 of them.
-func (l *loop) withinMemory() int {
+func (l *loop) iterationBitsByMemory() int {
 	within := unbounded
 	for _, u := range l.uses {
 		if u.kind != AddressUse || !u.step.isConstant() || !l.everyIteration(u.block) {
@@ -189,14 +189,14 @@ func (l *loop) withinMemory() int {
 	return within
 }
 
-// travel returns how far a variable of the given step and width has moved when the test holds, and the width in which
+// displacement returns how far a variable of the given step and width has moved when the test holds, and the width in which
 // comparing it with that limit is the same as the test. That width is zero if there is none.
-func (l *loop) travel(u *use, step form, width int) (form, int) {
+func (l *loop) displacement(u *use, step form, width int) (form, int) {
 	t := &u.test
 	// A step with z trailing zeros first repeats a value after 2^(width-z) iterations.
 	arrivesFirst := func(width int) bool {
 		return step.isConstant() && (step.constant&1 != 0 && t.hasCount && t.countBits <= width ||
-			bits.TrailingZeros64(uint64(step.constant))+l.within(u) <= width)
+			bits.TrailingZeros64(uint64(step.constant))+l.iterationBits(u) <= width)
 	}
 	byCount := t.hasCount && step.isConstant()
 	if t.hasDistance && (width == u.bits || width > u.bits && (!byCount || !arrivesFirst(width))) {
@@ -227,6 +227,6 @@ func (l *loop) countIn(u *use, width int) form {
 // tripsFit reports whether an exit's count plus one fits the count's width.
 func (l *loop) tripsFit(u *use) bool {
 	t := &u.test
-	return l.within(u) < t.countBits ||
+	return l.iterationBits(u) < t.countBits ||
 		l.x.Bits(t.exact) == t.countBits && l.a.Shows(ir.NE, t.exact, l.x.Int(-1, t.countBits), l.f.Terminator(l.preheader))
 }

@@ -1,6 +1,9 @@
 package lsr
 
 import (
+	"slices"
+
+	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/lsr/solver"
@@ -41,8 +44,8 @@ func (l *loop) derivedOf(v ir.Value) *derived {
 	return nil
 }
 
-// moving is derivedOf for the values that change from one iteration to the next.
-func (l *loop) moving(v ir.Value) *derived {
+// varying is derivedOf for the values that change from one iteration to the next.
+func (l *loop) varying(v ir.Value) *derived {
 	if d := l.derivedOf(v); d != nil && !d.step.isZero() {
 		return d
 	}
@@ -94,53 +97,42 @@ func (l *loop) linearOperands(v ir.Value) bool {
 	return l.tracked(l.f.Type(v)) && !l.values[v].dead
 }
 
-// phiRecurrence follows what a header phi takes from the latch back to the phi, summing the invariants added on the way.
+// phiRecurrence sums the invariants that lie between a header phi and what it takes from the latch.
 func (l *loop) phiRecurrence(phi ir.Value) recurrence {
 	f, bits := l.f, l.bitsOf(phi)
+	increment, ok := l.a.B.Increment(phi, nil)
+	if !ok || l.g.LoopOf(f.BlockOf(increment.Next)) != l.id {
+		return recurrence{}
+	}
 	var step form
-	v := f.Incoming(phi, l.latch)
-	for hops := 0; v != phi; hops++ {
-		if hops == maxLookThrough || l.g.LoopOf(f.BlockOf(v)) != l.id {
+	for _, move := range increment.Moves() {
+		if l.g.LoopOf(f.BlockOf(move.Instr)) != l.id {
 			return recurrence{}
 		}
-		var added form
-		if v, added = l.stepOf(v); v == 0 {
-			return recurrence{}
-		}
-		step = l.combine(step, 1, added, bits)
+		step = l.combine(step, 1, l.amountOf(&move), bits)
 	}
 	if step.isZero() {
 		return recurrence{}
 	}
-	r := l.recurrenceOf(f.Incoming(phi, l.preheader))
+	r := l.recurrenceOf(increment.Start)
 	r.step = step
 	return r
 }
 
-// stepOf splits v into an operand and the invariant that it adds to it. The operand is none if v is anything else.
-func (l *loop) stepOf(v ir.Value) (operand ir.Value, added form) {
-	f, bits := l.f, l.bitsOf(v)
-	if operand, n := l.offsetFrom(v); operand != 0 {
-		return operand, constant(n)
-	}
-	switch op, args := f.Op(v), f.Args(v); {
-	case op == ir.OpAdd && l.outside(args[0]):
-		return args[1], l.leaf(args[0])
-	case op == ir.OpAdd && l.outside(args[1]):
-		return args[0], l.leaf(args[1])
-	case op == ir.OpSub && l.outside(args[1]):
-		return args[0], l.scale(-1, l.leaf(args[1]), bits)
-	case op == ir.OpGEP:
-		for _, index := range args[1:] {
-			if !l.outside(index) || !l.tracked(f.Type(index)) {
-				return 0, form{}
-			}
-		}
-		if offset := l.gepOffset(v); offset.valid() {
-			return args[0], offset.start
+// amountOf returns what a move adds.
+func (l *loop) amountOf(move *behaviour.Move) form {
+	switch {
+	case move.Subtracts:
+		return l.scale(-1, l.leaf(move.By), l.bitsOf(move.Instr))
+	case move.By != 0:
+		return l.leaf(move.By)
+	case slices.ContainsFunc(l.f.Args(move.Instr)[1:], func(index ir.Value) bool { return !l.tracked(l.f.Type(index)) }):
+	default:
+		if offset := l.gepOffset(move.Instr); offset.valid() {
+			return offset.start
 		}
 	}
-	return 0, form{}
+	return form{sum: tooComplex}
 }
 
 // recurrenceOf returns the recurrence of a value that is derived or from outside the loop.
@@ -160,11 +152,12 @@ func (l *loop) recurrenceOf(v ir.Value) recurrence {
 func (l *loop) derive(v ir.Value) recurrence {
 	f, bits := l.f, l.bitsOf(v)
 	args := f.Args(v)
-	r := l.recurrenceOf(args[0])
 	if operand, n := l.offsetFrom(v); operand != 0 {
+		r := l.recurrenceOf(operand)
 		r.start = r.start.plus(n, bits)
 		return r
 	}
+	r := l.recurrenceOf(args[0])
 	n, byConstant := f.Int64(args[len(args)-1])
 	switch op := f.Op(v); {
 	case op == ir.OpAdd, op == ir.OpOr && f.Flags(v).Has(ir.Disjoint):

@@ -34,7 +34,7 @@ const (
 func (l *loop) offer(f formula, p price, needs solver.Needs) {
 	cost := l.weigh(p)
 	if f.kind != untouched {
-		cost += toCost(churn)
+		cost += toCost(rewritePenalty)
 	}
 	l.formulas, l.optionPrices = append(l.formulas, f), append(l.optionPrices, p)
 	l.problem.Options = append(l.problem.Options, solver.Option{Cost: cost, Needs: needs})
@@ -77,7 +77,7 @@ func (l *loop) offerValue(u *use, i int32) {
 	if u.bits < c.bits {
 		step = l.narrow(step, u.bits, false)
 	}
-	f := formula{kind: fromVariable, candidate: i, post: l.sees(u, c), bits: u.bits, scale: l.ratio(u.step, step, u.bits), stride: 1}
+	f := formula{kind: fromVariable, candidate: i, post: l.followsIncrement(u, c), bits: u.bits, scale: l.ratio(u.step, step, u.bits), stride: 1}
 	if f.scale == 0 {
 		return
 	}
@@ -131,7 +131,7 @@ func (l *loop) offerAddress(u *use, f formula) {
 	try := func(f formula) (folded bool) {
 		a := address{base: l.registerFor(f.register, f.base), index: variable, scale: f.scale}
 		p, needs := l.priceAddress(u, u.sites, a, f.offset)
-		if c := &l.candidates[f.candidate]; f.onVariable && f.register.isZero() && !f.post && l.collides(u, f.offset, c.step) {
+		if c := &l.candidates[f.candidate]; f.onVariable && f.register.isZero() && !f.post && l.aliasesIncrement(u, f.offset, c.step) {
 			p.instructions += earlyIncrement
 		}
 		l.offer(f, p, needs)
@@ -176,12 +176,12 @@ func (l *loop) offerChain(u *use, f formula) {
 
 func (l *loop) offerTest(u *use, i int32) {
 	c := &l.candidates[i]
-	travel, bits := l.travel(u, c.step, c.bits)
+	displacement, bits := l.displacement(u, c.step, c.bits)
 	if bits == 0 || bits < c.bits && l.atoms[c.base].opaque {
 		return
 	}
-	f := formula{kind: fromVariable, candidate: i, post: l.sees(u, c), bits: bits, scale: 1}
-	f.register = l.combine(l.startAt(c, f.post, bits), 1, travel, bits)
+	f := formula{kind: fromVariable, candidate: i, post: l.followsIncrement(u, c), bits: bits, scale: 1}
+	f.register = l.combine(l.startAt(c, f.post, bits), 1, displacement, bits)
 	if c.base != 0 && bits == c.bits {
 		// Comparing takes no heed of what a pointer derives from, so any pointer of the same kind will do.
 		if base := l.baseOf(f.register); base != 0 && l.sameSpace(base, c.base) {
@@ -215,15 +215,15 @@ func (l *loop) offerFinal(u *use) {
 			continue
 		}
 		t := &exit.test
-		var travel form
+		var displacement form
 		if k := l.ratio(u.step, exit.step, u.bits); k != 0 && t.hasDistance && u.bits == exit.bits {
-			travel = l.scale(k, t.distance, u.bits)
+			displacement = l.scale(k, t.distance, u.bits)
 		} else if t.hasCount && u.step.isConstant() {
-			travel = l.scale(u.step.constant, l.countIn(exit, u.bits), u.bits)
+			displacement = l.scale(u.step.constant, l.countIn(exit, u.bits), u.bits)
 		} else {
 			return
 		}
-		f := formula{kind: final, bits: u.bits, register: l.combine(u.start, 1, travel, u.bits), base: u.base}
+		f := formula{kind: final, bits: u.bits, register: l.combine(u.start, 1, displacement, u.bits), base: u.base}
 		if l.computable(f.register, f.base) {
 			l.offer(f, price{}, solver.Needs{l.registerFor(f.register, f.base)})
 		}

@@ -45,7 +45,7 @@ const (
 	maxDerived        = 2048   // derived values in a loop
 	maxAtoms          = 255    // invariants that a loop's forms mention
 	maxTerms          = 6      // terms in a form
-	maxLookThrough    = 8      // instructions followed back from an invariant or an increment
+	maxLookThrough    = 8      // instructions followed back from an invariant
 	maxExpressionSize = 40     // nodes in an expression that setup may have to compute
 	maxLinks          = 8      // strides in a chain
 	maxReuse          = 32     // earlier instructions of a block that a formula may share
@@ -99,7 +99,6 @@ type loop struct {
 	function
 	id                       flow.Loop
 	header, preheader, latch ir.Block
-	sealed                   bool    // an iteration that has begun reaches the backedge or an exit
 	trips                    float64 // expected iterations
 	overflowed               bool
 
@@ -129,7 +128,7 @@ func (l *loop) reduceAll(u *pass.Unit, options *Options) error {
 			return fmt.Sprintf("no target is known for the triple %q, so costs are those of a conservative one", u.F.Module.Triple)
 		})
 	}
-	thawVariables(u.F, u.SimplifyLoops())
+	unfreezeVariables(u.F, u.SimplifyLoops())
 	if err := l.begin(u, options); err != nil {
 		return err
 	}
@@ -154,7 +153,7 @@ func (fn *function) begin(u *pass.Unit, options *Options) (err error) {
 	fn.x = fn.a.X
 	fn.expander = expand.New(fn.a, expand.Options{Target: fn.t, Policy: options.Policy, DropFlags: true, Avoid: fn.isDead})
 	fn.liveness, fn.runs = flow.AnalyzeLiveness(fn.f, fn.g), flow.EstimateFrequencies(fn.f, fn.g)
-	fn.surveyNests()
+	fn.summariseNests()
 	return nil
 }
 
@@ -202,7 +201,7 @@ func (l *loop) collect(id flow.Loop) (code, why string) {
 	case n.height > maxHeight:
 		return "too-deep", fmt.Sprintf("it holds more than %d levels of loops", maxHeight)
 	}
-	l.sealed, l.overflowed = !n.leaks, false
+	l.overflowed = false
 	l.reset()
 	l.atoms, l.derived, l.uses, l.candidates = append(l.atoms[:0], atom{}), l.derived[:0], l.uses[:0], l.candidates[:0]
 	l.growValues()

@@ -152,7 +152,7 @@ func (l *loop) costOf(s solver.Solution) Cost {
 	tiers := &l.problem.RegisterTiers
 	return Cost{
 		Instructions: total.instructions, Multiplies: total.multiplies, Indexed: total.indexed,
-		Spills: parkedValue/l.trips*float64(tiers[1].Excess(registers)) + spilledValue*float64(tiers[2].Excess(registers)) +
+		Spills: spilledAround/l.trips*float64(tiers[1].Excess(registers)) + spilledValue*float64(tiers[2].Excess(registers)) +
 			spilledVariable*float64(l.problem.VariableTier.Excess(variables)),
 		Setup:     total.setup + savedRegister*float64(registers),
 		Registers: int(registers), Variables: int(variables), Total: float64(s.Cost) / costScale,

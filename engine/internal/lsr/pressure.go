@@ -13,29 +13,26 @@ const hot = 0.5
 // A nest sums up a loop with the loops inside it.
 type nest struct {
 	height   int  // levels of loops inside
-	leaks    bool // an iteration may throw, end the program or never finish
 	calls    bool // most iterations make a call
 	funclets bool // some block can hold nothing but its catchswitch
 }
 
-func (fn *function) surveyNests() {
+func (fn *function) summariseNests() {
 	f, g := fn.f, fn.g
 	fn.nests = make([]nest, g.NumLoops()+1)
 	for id := flow.Loop(g.NumLoops()); id != flow.NoLoop; id-- {
 		n := &fn.nests[id]
 		for b := range g.OwnBlocks(id) {
-			n.leaks = n.leaks || g.OnCycle(b)
 			n.funclets = n.funclets || f.Op(f.Last(b)) == ir.OpCatchSwitch
-			for v := range f.Instrs(b) {
-				if op := f.Op(v); op.IsCall() || op == ir.OpStore || op == ir.OpAtomicRMW || op == ir.OpCmpXchg || op.IsPad() {
-					n.leaks = n.leaks || f.Effects(v).Any(ir.MayNotContinue)
-					n.calls = n.calls || op.IsCall() && clobbers(f, v) && fn.runs.PerIteration(id, b) >= hot
-				}
+			if n.calls || fn.runs.PerIteration(id, b) < hot {
+				continue
+			}
+			for v := f.First(b); v != 0 && !n.calls; v = f.Next(v) {
+				n.calls = f.Op(v).IsCall() && clobbers(f, v)
 			}
 		}
 		outer := &fn.nests[g.Parent(id)]
 		outer.height = max(outer.height, n.height+1)
-		outer.leaks = outer.leaks || n.leaks || g.Parent(id) != flow.NoLoop && !fn.a.Finite(id)
 		outer.calls, outer.funclets = outer.calls || n.calls, outer.funclets || n.funclets
 	}
 }
@@ -69,7 +66,7 @@ func (l *loop) expectedTrips() float64 {
 }
 
 // priceRegisters works out how many registers the rest of the loop leaves to a solution. Beyond the first threshold
-// the allocator parks values that only pass through the loop. Beyond the second it spills inside the loop.
+// the allocator spills, around the loop, values that only pass through it. Beyond the second it spills inside the loop.
 func (l *loop) priceRegisters() {
 	untouched := int(l.problem.UntouchedRegisters())
 	available, inside, all := l.t.Registers, l.liveness.Peak(l.id), l.liveness.Peak(l.id)
@@ -84,7 +81,7 @@ func (l *loop) priceRegisters() {
 	free := func(live int) int32 { return int32(max(0, available-max(0, live-untouched))) }
 	l.problem.RegisterTiers = [...]solver.Tier{
 		{Each: toCost(w.Registers + w.Setup*savedRegister*entries)},
-		{Free: free(all), Each: toCost(w.Spills * parkedValue * entries)},
+		{Free: free(all), Each: toCost(w.Spills * spilledAround * entries)},
 		{Free: free(inside), Each: toCost(w.Spills * spilledValue)},
 	}
 	l.problem.VariableTier = solver.Tier{Free: max(1, free(inside)), Each: toCost(w.Spills * spilledVariable)}

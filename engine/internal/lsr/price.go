@@ -16,10 +16,10 @@ const (
 	indexedAmong    = 0.4  // by the last of several accesses, which the back end does not always manage
 	hoistedSetup    = 0.3  // setup that leaves the enclosing loop still holds a register there
 	savedRegister   = 0.25 // on entry: a register may have to be saved for the caller
-	parkedValue     = 1.5  // on entry: a value that only passes through the loop is stored and reloaded
+	spilledAround   = 1.5  // on entry: a value that only passes through the loop is stored and reloaded
 	spilledValue    = 1.0  // in each iteration: an invariant is reloaded
 	spilledVariable = 1.0  // in each iteration, on top of that: a variable is stored as well
-	churn           = 0.01 // a rewritten use; enough to leave a loop alone when nothing is gained
+	rewritePenalty  = 0.01 // a rewritten use; enough to leave a loop alone when nothing is gained
 )
 
 // costScale is the solver's units for one instruction.

@@ -29,7 +29,7 @@ func (l *loop) rewrite(s solver.Solution) error {
 		if f := &l.formulas[s.Options[i]]; f.kind == untouched {
 			l.markKept(u.value)
 		} else {
-			l.freezeBorrowed(u, f)
+			l.freezeNewDependencies(u, f)
 		}
 	}
 	// The invariants come first: the expander must not see the loop half rewritten.
@@ -52,7 +52,7 @@ func (l *loop) rewrite(s solver.Solution) error {
 			w.serve(u, f, registers[i])
 		}
 	}
-	l.retire()
+	l.markReplaced()
 	return nil
 }
 
@@ -63,7 +63,7 @@ func (l *loop) markKept(v ir.Value) {
 			return
 		}
 		if d.kept = true; d.increment != 0 {
-			return // a variable's own increment is kept only if the variable is not rebuilt; see retire
+			return // a variable's own increment is kept only if the variable is not rebuilt; see markReplaced
 		}
 	}
 	for _, operand := range l.f.Args(v) {
@@ -97,15 +97,15 @@ func (l *loop) buildVariable(i int32, s solver.Solution) error {
 	if c.phi != 0 {
 		name = f.Hint(c.phi, "lsr")
 	}
-	heirs := l.incrementReaders(c, s)
-	for _, operand := range heirs {
+	readers := l.incrementReaders(c, s)
+	for _, operand := range readers {
 		notAfter(operand.User)
 	}
 	if c.current, c.next = l.expander.Counter(l.recurrenceExpr(c.recurrence), at, name); c.current == 0 {
 		return cmp.Or(l.expander.Err(), errUnplaceable)
 	}
 	if c.phi != 0 {
-		l.supersede(c, heirs)
+		l.replaceVariable(c, readers)
 	}
 	return nil
 }
@@ -120,7 +120,7 @@ func (l *loop) incrementReaders(c *candidate, s solver.Solution) []ir.Use {
 		return nil
 	}
 	return slices.DeleteFunc(l.f.AppendUses(nil, increment.value), func(operand ir.Use) bool {
-		if d := l.moving(operand.User); d != nil {
+		if d := l.varying(operand.User); d != nil {
 			return !d.kept || d.increment != 0
 		}
 		for i, u := range l.uses {
@@ -132,12 +132,12 @@ func (l *loop) incrementReaders(c *candidate, s solver.Solution) []ir.Use {
 	})
 }
 
-// supersede hands the users of an existing variable, and the given ones of its increment, to its rebuilt form.
-func (l *loop) supersede(c *candidate, heirs []ir.Use) {
+// replaceVariable hands the users of an existing variable, and the given ones of its increment, to its rebuilt form.
+func (l *loop) replaceVariable(c *candidate, readers []ir.Use) {
 	f, old := l.f, l.derivedOf(c.phi)
-	if len(heirs) > 0 {
+	if len(readers) > 0 {
 		next := f.Builder(f.After(c.next)).PointerCast(c.next, f.Type(c.phi), "lsr.cast")
-		for _, operand := range heirs {
+		for _, operand := range readers {
 			f.SetArg(operand.User, operand.Index, next)
 		}
 		l.derivedOf(old.increment).kept = false
@@ -147,8 +147,8 @@ func (l *loop) supersede(c *candidate, heirs []ir.Use) {
 	old.kept = false
 }
 
-// retire marks what the rewrite has made useless.
-func (l *loop) retire() {
+// markReplaced marks what the rewrite has made useless.
+func (l *loop) markReplaced() {
 	for i := range l.derived[:l.phis] {
 		if d := &l.derived[i]; d.kept {
 			l.markKept(d.increment)
@@ -157,13 +157,13 @@ func (l *loop) retire() {
 	for i := range l.derived {
 		if d := &l.derived[i]; !d.kept && !d.step.isZero() {
 			l.salvage(d)
-			l.bury(d.value)
+			l.markDead(d.value)
 		}
 	}
 }
 
-// bury marks v dead, and whatever only dead values use, so that the enclosing loop does not count them as uses.
-func (fn *function) bury(v ir.Value) {
+// markDead marks v dead, and whatever only dead values use, so that the enclosing loop does not count them as uses.
+func (fn *function) markDead(v ir.Value) {
 	if fn.growValues(); fn.values[v].dead {
 		return
 	}

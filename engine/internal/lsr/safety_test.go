@@ -81,7 +81,7 @@ exit:
 }
 
 // %other and %step are poison when %k is 64 or more. The accesses that need them do not run then.
-func TestNoUseBorrowsPoison(t *testing.T) {
+func TestNoUseComesToDependOnPoison(t *testing.T) {
 	everySolution(t, `define i64 @f(ptr %a, i64 %n, i64 %k) {
 entry:
   %step = shl i64 1, %k
@@ -184,4 +184,25 @@ exit:
   %y = load i16, i16* %last
   ret i16 %y
 }`, nil, interptest.Args(0, 12))
+}
+
+// A constant may stand on either side of an addition, or be subtracted, in an increment and in an address.
+func TestEverySpellingOfAnOffset(t *testing.T) {
+	everySolution(t, `define void @f(ptr %a, i64 %n) {
+entry:
+  %before = sub i64 %n, 1
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %up = add i64 5, %i
+  %down = sub i64 %up, 2
+  %p = getelementptr i16, ptr %a, i64 %down
+  store i16 1, ptr %p
+  %done = icmp eq i64 %i, %before
+  %far = add i64 3, %i
+  %i.next = sub i64 %far, 2
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}`, nil, interptest.Args(0, 1), interptest.Args(0, 9))
 }

@@ -18,14 +18,14 @@ func (l *loop) priceUntouched(u *use) {
 		p, needs = l.priceUntouchedTest(u)
 	default:
 		needs[0] = l.keep(u.value, u.at.Before)
-		if d := l.derivedOf(l.beneathCasts(u.value)); d != nil && (d.increment != 0 || d.phi != 0) {
+		if d := l.derivedOf(l.stripCasts(u.value)); d != nil && (d.increment != 0 || d.phi != 0) {
 			p.instructions = l.copyCost(u)
 		}
 	}
 	u.untouchedPrice, u.untouchedNeeds = p, needs
 }
 
-func (l *loop) beneathCasts(v ir.Value) ir.Value {
+func (l *loop) stripCasts(v ir.Value) ir.Value {
 	for l.derivedOf(v) != nil && freeCast(l.f.Op(v)) {
 		v = l.f.Arg(v, 0)
 	}
@@ -37,10 +37,10 @@ func freeCast(op ir.Op) bool { return op == ir.OpTrunc || op == ir.OpBitCast || 
 func (l *loop) priceUntouchedTest(u *use) (price, solver.Needs) {
 	f := l.f
 	left, right := f.Arg(u.value, 0), f.Arg(u.value, 1)
-	if l.moving(left) == nil {
+	if l.varying(left) == nil {
 		left, right = right, left
 	}
-	if l.moving(right) != nil {
+	if l.varying(right) != nil {
 		return price{instructions: float64(l.t.Costs.Compare)}, solver.Needs{l.keep(left, u.value), l.keep(right, u.value)}
 	}
 	bound := l.recurrenceOf(right)
@@ -79,7 +79,7 @@ func (l *loop) priceUntouchedAddresses(u *use) (total price, all solver.Needs) {
 
 // matchAddress finds base + scale*index + offset in an address, as the back end does before it selects instructions.
 func (l *loop) matchAddress(v, user ir.Value) (address, int64) {
-	v, offset := l.beneathOffsets(v, user)
+	v, offset := l.stripOffsets(v, user)
 	if l.f.Op(v) == ir.OpGEP && l.derivedOf(v).phi == 0 {
 		if a, more, ok := l.matchIndexed(v, user); ok {
 			return a, offset + more
@@ -95,24 +95,24 @@ func (l *loop) matchIndexed(v, user ir.Value) (a address, offset int64, ok bool)
 	if len(terms) != 1 {
 		return a, 0, false
 	}
-	base, baseOffset := l.beneathOffsets(l.f.Arg(v, 0), user)
-	index, indexOffset := l.beneathOffsets(terms[0].Index, user)
+	base, baseOffset := l.stripOffsets(l.f.Arg(v, 0), user)
+	index, indexOffset := l.stripOffsets(terms[0].Index, user)
 	offset, _ = bytes.Int64()
 	offset += baseOffset + int64(terms[0].Scale)*indexOffset
-	index, factor := l.beneathScale(index)
+	index, factor := l.stripScale(index)
 	a = address{base: l.keep(base, user), index: l.keep(index, user), scale: int64(terms[0].Scale) * factor}
 	if r := l.recurrenceOf(base); r.step.isZero() {
 		a.base, offset = l.register(r.start.variable(), true), offset+r.start.constant
 	}
-	if l.moving(index) == nil && !l.folds(shape{true, a.scale}, 0, target.Access{Size: int64(terms[0].Scale)}) {
+	if l.varying(index) == nil && !l.folds(shape{true, a.scale}, 0, target.Access{Size: int64(terms[0].Scale)}) {
 		product := l.scale(a.scale, l.recurrenceOf(index).start, l.bitsOf(v)) // it is hoisted
 		a.index, a.scale = l.register(product, true), 1
 	}
 	return a, offset, true
 }
 
-// beneathScale looks through what an address can do to its index.
-func (l *loop) beneathScale(index ir.Value) (_ ir.Value, factor int64) {
+// stripScale looks through what an address can do to its index.
+func (l *loop) stripScale(index ir.Value) (_ ir.Value, factor int64) {
 	f := l.f
 	if l.derivedOf(index) == nil {
 		return index, 1
@@ -129,9 +129,9 @@ func (l *loop) beneathScale(index ir.Value) (_ ir.Value, factor int64) {
 	return index, 1
 }
 
-// beneathOffsets looks through constants added in the loop. It stops at an increment that has been made by then.
-func (l *loop) beneathOffsets(v, user ir.Value) (_ ir.Value, total int64) {
-	for d := l.moving(v); d != nil && (d.phi == 0 || l.f.BlockOf(v) == l.f.BlockOf(user) && l.f.NumUses(v) <= 3); d = l.moving(v) {
+// stripOffsets looks through constants added in the loop. It stops at an increment that has been made by then.
+func (l *loop) stripOffsets(v, user ir.Value) (_ ir.Value, total int64) {
+	for d := l.varying(v); d != nil && (d.phi == 0 || l.f.BlockOf(v) == l.f.BlockOf(user) && l.f.NumUses(v) <= 3); d = l.varying(v) {
 		operand, n := l.offsetFrom(v)
 		if operand == 0 {
 			break
@@ -143,8 +143,8 @@ func (l *loop) beneathOffsets(v, user ir.Value) (_ ir.Value, total int64) {
 
 // keep returns the resource that holds v, as it is computed now, for a user at the given place.
 func (l *loop) keep(v, user ir.Value) solver.ResourceID {
-	v = l.beneathCasts(v)
-	d := l.moving(v)
+	v = l.stripCasts(v)
+	d := l.varying(v)
 	switch {
 	case d == nil:
 		if value := l.recurrenceOf(v).start; !value.isConstant() {
@@ -222,7 +222,7 @@ func (l *loop) priceInstruction(v ir.Value) price {
 		p.instructions = float64(costs.SignExtend)
 	case op == ir.OpZExt:
 		p.instructions = float64(costs.ZeroExtend)
-		if l.t.TwoAddress && f.Op(l.beneathCasts(f.Arg(v, 0))) == ir.OpPhi {
+		if l.t.TwoAddress && f.Op(l.stripCasts(f.Arg(v, 0))) == ir.OpPhi {
 			p.instructions = 1
 		}
 	case op != ir.OpAdd && op != ir.OpOr && l.t.TwoAddress:
@@ -236,7 +236,7 @@ func (l *loop) priceOffsets(v ir.Value) (p price) {
 	var buffer [4]ir.GEPTerm
 	bytes, terms := l.f.DecomposeGEP(v, buffer[:0])
 	for _, t := range terms {
-		if l.moving(t.Index) == nil {
+		if l.varying(t.Index) == nil {
 			t.Scale = 1 // the product is hoisted
 		}
 		p = p.plus(l.arithmetic(true, int64(t.Scale), 0))

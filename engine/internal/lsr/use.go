@@ -88,7 +88,7 @@ func (l *loop) visit(v ir.Value) {
 		served = l.addTest(v)
 	}
 	for i, operand := range f.Args(v) {
-		d := l.moving(operand)
+		d := l.varying(operand)
 		if d != nil {
 			d.seen++
 		}
@@ -104,14 +104,14 @@ func (l *loop) visit(v ir.Value) {
 	}
 }
 
-// inheritsOperands reports whether replacing the derived value v frees its operands. An invariant made of moving
+// inheritsOperands reports whether replacing the derived value v frees its operands. An invariant made of varying
 // operands, such as the distance between two pointers, is left alone and so keeps them.
 func (l *loop) inheritsOperands(v ir.Value) bool {
-	if l.moving(v) != nil {
+	if l.varying(v) != nil {
 		return true
 	}
 	for _, operand := range l.f.Args(v) {
-		if l.moving(operand) != nil {
+		if l.varying(operand) != nil {
 			return false
 		}
 	}
@@ -228,7 +228,7 @@ func (l *loop) findOutsideUses(d *derived) {
 		if !l.outside(operand.User) || l.values[operand.User].dead || !l.g.Reachable(f.UseBlock(operand)) {
 			continue
 		}
-		block, at := l.wayOut(operand)
+		block, at := l.exitPosition(operand)
 		var u *use
 		for _, other := range l.uses[first:] {
 			if other.at == at {
@@ -244,9 +244,9 @@ func (l *loop) findOutsideUses(d *derived) {
 	}
 }
 
-// wayOut returns the last block of the loop that dominates a use outside it, and the first position after the loop that
+// exitPosition returns the last block of the loop that dominates a use outside it, and the first position after the loop that
 // does. A phi that merges several exits has no such position, so it is served before the branch.
-func (l *loop) wayOut(operand ir.Use) (ir.Block, ir.Position) {
+func (l *loop) exitPosition(operand ir.Use) (ir.Block, ir.Position) {
 	f, g := l.f, l.g
 	b := f.UseBlock(operand)
 	if g.InLoop(l.id, b) {

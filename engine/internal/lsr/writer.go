@@ -24,7 +24,7 @@ func (w *writer) serve(u *use, f *formula, register ir.Value) {
 	w.moveTo(u.at, u.value)
 	if u.isTest() {
 		w.f.ReplaceUses(u.value, w.compare(u, f, register))
-		w.bury(u.value)
+		w.markDead(u.value)
 		return
 	}
 	value := register
@@ -43,7 +43,7 @@ func (w *writer) serve(u *use, f *formula, register ir.Value) {
 	for _, s := range u.sites {
 		if u.kind == OutsideUse && w.f.Op(s.User) == ir.OpPhi && len(w.f.Args(s.User)) == 1 && w.f.BlockOf(s.User) == u.at.Block {
 			w.f.ReplaceUses(s.User, result) // the result comes after this phi
-			w.bury(s.User)
+			w.markDead(s.User)
 		} else {
 			w.f.SetArg(s.User, s.Index, result)
 		}

@@ -24,18 +24,18 @@ func (s *Solver) findSets() {
 // shares of a solution never add up to more than it costs.
 type share struct {
 	cost   Cost
-	payers int32
-	latest int32 // the last payer counted
+	users  int32
+	latest int32 // the last user counted
 }
 
 func (s *Solver) findShares() {
 	p := s.p
 	s.shares = zeroed(s.shares, len(p.Resources))
-	count := func(needs *Needs, payer int32) {
+	count := func(needs *Needs, user int32) {
 		for _, id := range needs {
-			if share := &s.shares[id]; share.latest != payer {
-				share.latest = payer
-				share.payers++
+			if share := &s.shares[id]; share.latest != user {
+				share.latest = user
+				share.users++
 			}
 		}
 	}
@@ -48,12 +48,12 @@ func (s *Solver) findShares() {
 		count(&p.Resources[id].Needs, int32(id))
 	}
 	for _, id := range p.Variables {
-		s.shares[id].payers = 0 // the set pays for it
+		s.shares[id].users = 0 // the set pays for it
 	}
 	register := p.registerPrice(1) // the price is convex, so the first register is the cheapest
 	for id := 1; id < len(p.Resources); id++ {
-		if r, share := &p.Resources[id], &s.shares[id]; share.payers != 0 {
-			share.cost = (r.Cost + Cost(r.Registers)*register + s.sharesOf(&r.Needs)) / Cost(share.payers)
+		if r, share := &p.Resources[id], &s.shares[id]; share.users != 0 {
+			share.cost = (r.Cost + Cost(r.Registers)*register + s.sharesOf(&r.Needs)) / Cost(share.users)
 		}
 	}
 }
@@ -69,20 +69,20 @@ func (s *Solver) sharesOf(n *Needs) Cost {
 	return total
 }
 
-func (s *Solver) findFloors() {
+func (s *Solver) findBounds() {
 	s.findShares()
 	p := s.p
 	size := (len(p.Variables) + 1) * len(p.Uses)
-	s.floors, s.later, s.stack = zeroed(s.floors, size), zeroed(s.later, size), zeroed(s.stack, size)
-	for i := range s.floors {
-		s.floors[i] = impossible
+	s.bounds, s.later, s.stack = zeroed(s.bounds, size), zeroed(s.later, size), zeroed(s.stack, size)
+	for i := range s.bounds {
+		s.bounds[i] = impossible
 	}
 	for u, use := range p.Uses {
 		s.stack[u] = impossible
 		for o := use.First; o < use.End; o++ {
 			entry := &s.stack[u]
 			if set := s.optionSets[o]; set != 0 {
-				entry = &s.row(s.floors, bits.Len64(uint64(set))-1)[u]
+				entry = &s.row(s.bounds, bits.Len64(uint64(set))-1)[u]
 			}
 			*entry = min(*entry, p.Options[o].Cost+s.sharesOf(&p.Options[o].Needs))
 		}
@@ -92,7 +92,7 @@ func (s *Solver) findFloors() {
 		r := &p.Resources[id]
 		s.prices = append(s.prices, r.Cost+p.registerPrice(r.Registers)+s.sharesOf(&r.Needs))
 	}
-	copy(s.later, s.floors)
+	copy(s.later, s.bounds)
 	for i := size - len(p.Uses) - 1; i >= 0; i-- {
 		s.later[i] = min(s.later[i], s.later[i+len(p.Uses)])
 	}

@@ -5,17 +5,17 @@ import (
 	"slices"
 )
 
-// impossible is the floor of a use that a set cannot serve. It is small enough to be summed over all uses.
+// impossible is the lower bound of a use that a set cannot serve. It is small enough to be summed over all uses.
 const impossible Cost = 1 << 50
 
 // Solver holds the memory that one search leaves for the next. The zero value is ready to use.
 type Solver struct {
-	p      *Problem
-	keep   int
-	budget int
-	start  Set // the greedy set
-	best   []Solution
-	basket basket
+	p         *Problem
+	keep      int
+	budget    int
+	start     Set // the greedy set
+	best      []Solution
+	selection selection
 
 	resourceSets []Set   // by resource: the variables that it needs
 	optionSets   []Set   // by option: likewise
@@ -23,10 +23,10 @@ type Solver struct {
 	prices       []Cost  // by variable: the least that it adds to a solution
 	chosen       []int32 // by use
 
-	// Each table below has a row with a cost for every use. A floor never exceeds what the use adds to a solution.
-	floors []Cost // row v: over the options whose last variable is v
-	later  []Cost // row v: the least of floors from row v on
-	stack  []Cost // row d: the least of floors over the d variables now in the set, and of options that need none
+	// Each table below has a row with a cost for every use. A lower bound never exceeds what the use adds to a solution.
+	bounds []Cost // row v: over the options whose last variable is v
+	later  []Cost // row v: the least of bounds from row v on
+	stack  []Cost // row d: the least of bounds over the d variables now in the set, and of options that need none
 }
 
 // Solve returns up to keep solutions with different variables, cheapest first, and then the untouched loop if it is not
@@ -34,9 +34,9 @@ type Solver struct {
 // sufficed. If not, twice as much again goes to local search.
 func (s *Solver) Solve(p *Problem, keep, budget int) (solutions []Solution, complete bool) {
 	s.p, s.keep, s.budget, s.best = p, keep, budget, nil
-	s.basket.reset(p)
+	s.selection.reset(p)
 	s.findSets()
-	s.findFloors()
+	s.findBounds()
 	untouched := s.untouched()
 	s.best = append(s.best, untouched)
 	s.start = s.greedy()
@@ -47,7 +47,7 @@ func (s *Solver) Solve(p *Problem, keep, budget int) (solutions []Solution, comp
 	s.extend(0, 0, 0)
 	if complete = s.budget > 0; !complete {
 		s.budget = 2 * budget
-		s.polish()
+		s.localSearch()
 	}
 	if !slices.ContainsFunc(s.best, func(found Solution) bool { return found.Untouched }) {
 		s.best = append(s.best, untouched)
@@ -55,13 +55,13 @@ func (s *Solver) Solve(p *Problem, keep, budget int) (solutions []Solution, comp
 	return s.best, complete
 }
 
-// greedy adds the variable that lowers the floors most, for as long as one pays for itself.
+// greedy adds the variable that lowers the lower bounds most, for as long as one pays for itself.
 func (s *Solver) greedy() (set Set) {
 	for depth := 0; depth < len(s.p.Variables) && s.budget > 0; depth++ {
 		current := s.row(s.stack, depth)
 		pick, least := -1, sum(current)
 		for v := range s.p.Variables {
-			if cost := s.prices[v] + sumOfLeast(current, s.row(s.floors, v)); cost < least {
+			if cost := s.prices[v] + sumOfLeast(current, s.row(s.bounds, v)); cost < least {
 				pick, least = v, cost
 			}
 		}
@@ -77,9 +77,9 @@ func (s *Solver) greedy() (set Set) {
 
 // push fills the stack's next row by adding variable v.
 func (s *Solver) push(depth, v int) []Cost {
-	current, floors, next := s.row(s.stack, depth), s.row(s.floors, v), s.row(s.stack, depth+1)
+	current, bounds, next := s.row(s.stack, depth), s.row(s.bounds, v), s.row(s.stack, depth+1)
 	for u := range next {
-		next[u] = min(current[u], floors[u])
+		next[u] = min(current[u], bounds[u])
 	}
 	return next
 }
@@ -101,9 +101,9 @@ func (s *Solver) extend(set Set, first int, paid Cost) {
 	}
 }
 
-// polish improves the best solution by adding, dropping or exchanging one variable at a time. A search that was cut
+// localSearch improves the best solution by adding, dropping or exchanging one variable at a time. A search that was cut
 // short has seen only sets with the first few variables.
-func (s *Solver) polish() {
+func (s *Solver) localSearch() {
 	for before := impossible; s.best[0].Cost < before; {
 		before = s.best[0].Cost
 		for v := 0; v < len(s.p.Variables) && s.budget > 0; v++ {
@@ -138,10 +138,10 @@ func (s *Solver) untouched() Solution {
 
 // try gives each use in turn the option within set that adds least, and records the result.
 func (s *Solver) try(set Set) {
-	p, b := s.p, &s.basket
-	b.putBack(p, 0)
+	p, sel := s.p, &s.selection
+	sel.release(p, 0)
 	for rest := set; rest != 0; rest &= rest - 1 {
-		b.buy(p, &Needs{p.Variables[bits.TrailingZeros64(uint64(rest))]})
+		sel.acquire(p, &Needs{p.Variables[bits.TrailingZeros64(uint64(rest))]})
 	}
 	own, threshold := Cost(0), s.threshold()
 	for u, use := range p.Uses {
@@ -150,45 +150,45 @@ func (s *Solver) try(set Set) {
 			return
 		}
 		option := &p.Options[s.chosen[u]]
-		b.buy(p, &option.Needs)
-		if own += option.Cost; own+b.total(p) >= threshold {
+		sel.acquire(p, &option.Needs)
+		if own += option.Cost; own+sel.total(p) >= threshold {
 			return
 		}
 	}
 	s.record(s.price())
 }
 
-// cheapest returns the use's option within set that adds least to the basket, or -1 if there is none.
+// cheapest returns the use's option within set that adds least to the selection, or -1 if there is none.
 func (s *Solver) cheapest(use Use, set Set) int32 {
-	p, b := s.p, &s.basket
-	held, before := len(b.trail), b.total(p)
+	p, sel := s.p, &s.selection
+	held, before := len(sel.trail), sel.total(p)
 	pick, least := int32(-1), impossible
 	for o := use.First; o < use.End; o++ {
 		option := &p.Options[o]
 		if s.optionSets[o]&^set != 0 || before+option.Cost >= least {
 			continue
 		}
-		b.buy(p, &option.Needs)
-		if cost := b.total(p) + option.Cost; cost < least {
+		sel.acquire(p, &option.Needs)
+		if cost := sel.total(p) + option.Cost; cost < least {
 			pick, least = o, cost
 		}
-		b.putBack(p, held)
+		sel.release(p, held)
 	}
 	return pick
 }
 
 // price totals the chosen options. The result shares their memory.
 func (s *Solver) price() Solution {
-	p, b := s.p, &s.basket
-	b.putBack(p, 0)
+	p, sel := s.p, &s.selection
+	sel.release(p, 0)
 	found := Solution{Options: s.chosen, Untouched: true}
 	for u, o := range s.chosen {
-		b.buy(p, &p.Options[o].Needs)
+		sel.acquire(p, &p.Options[o].Needs)
 		found.Cost += p.Options[o].Cost
 		found.Variables |= s.optionSets[o]
 		found.Untouched = found.Untouched && o == p.Uses[u].First
 	}
-	found.Cost += b.total(p) + p.VariableTier.price(found.Variables.size())
+	found.Cost += sel.total(p) + p.VariableTier.price(found.Variables.size())
 	return found
 }
 
