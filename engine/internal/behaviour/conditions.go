@@ -50,11 +50,9 @@ func (b *Loops) splitCondition(cond ir.Value, want bool, l flow.Loop, budget *in
 			b.splitCondition(last, want, l, budget, yield)
 			return
 		}
-		if f.Op(cond) == ir.OpXor {
-			if c, ok := f.Int64(f.Arg(cond, 1)); ok {
-				b.splitCondition(f.Arg(cond, 0), want == (c == 0), l, budget, yield)
-				return
-			}
+		if inner, same := innerCondition(f, cond); inner != 0 {
+			b.splitCondition(inner, want == same, l, budget, yield)
+			return
 		}
 	}
 	yield(cond, want)
@@ -92,4 +90,38 @@ func (b *Loops) shortCircuit(phi ir.Value, want bool) (input ir.Value, path []fl
 		edge = flow.Edge{From: g.Preds(edge.From)[0], To: edge.From}
 	}
 	return 0, nil
+}
+
+// innerCondition returns the i1 that cond merely restates or negates, as C does when it keeps a truth value in an int or
+// passes it through __builtin_expect. If cond is not poison, neither is that.
+func innerCondition(f *ir.Func, cond ir.Value) (inner ir.Value, same bool) {
+	switch op := f.Op(cond); op {
+	case ir.OpXor:
+		if c, ok := f.Int64(f.Arg(cond, 1)); ok {
+			return f.Arg(cond, 0), c == 0
+		}
+	case ir.OpICmp:
+		if c, ok := f.Int64(f.Arg(cond, 1)); ok && c == 0 && f.Pred(cond).IsEquality() {
+			return widenedCondition(f, f.Arg(cond, 0)), f.Pred(cond) == ir.NE
+		}
+	case ir.OpTrunc:
+		return widenedCondition(f, f.Arg(cond, 0)), true
+	case ir.OpCall:
+		return widenedCondition(f, cond), true
+	}
+	return 0, false
+}
+
+// widenedCondition returns the i1 that v is an extension of, if any.
+func widenedCondition(f *ir.Func, v ir.Value) ir.Value {
+	for range MaxConjuncts {
+		op := f.Op(v)
+		if op != ir.OpZExt && op != ir.OpSExt && (op != ir.OpCall || f.Intrinsic(v) != ir.Expect || len(f.CallArgs(v)) == 0) {
+			break
+		}
+		if v = f.Arg(v, 0); f.Type(v) == ir.I1 {
+			return v
+		}
+	}
+	return 0
 }

@@ -20,6 +20,9 @@ func (x *Arena) build(n node, l flow.Loop, operands []Expr) Expr {
 	case PtrToInt:
 		return x.PtrToInt(operands[0])
 	case Add:
+		if n.bits == 1 && len(operands) == 2 && x.Is(operands[0], 1) {
+			return x.Not(operands[1]) // which turns a comparison round
+		}
 		return x.Add(operands...)
 	case Mul:
 		return x.Mul(operands...)

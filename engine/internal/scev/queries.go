@@ -173,6 +173,11 @@ func (a *Analysis) Explain(l flow.Loop) string {
 // Count returns l's counts for the runs that leave it by an exit.
 func (a *Analysis) Count(l flow.Loop) *Count { return &a.solution(l).Count }
 
+// CountIgnoring returns the backedges of the runs that leave l by none of some exits, such as those that throw, or None.
+func (a *Analysis) CountIgnoring(l flow.Loop, ignored func(flow.Edge) bool) expr.Expr {
+	return count.Ignoring(a.values.Evolution, l, a.solution(l), ignored)
+}
+
 // StrictCount returns the counts that no run exceeds, not even one that ends inside a call or an endless inner loop.
 // Transformations need these.
 func (a *Analysis) StrictCount(l flow.Loop) *Count { return &a.solution(l).Strict }

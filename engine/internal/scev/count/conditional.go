@@ -5,7 +5,6 @@ import (
 
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
-	"scevscript/engine/internal/ir"
 )
 
 // addCondition finds the conditions under which every test has a count and one of them is sure to fail.
@@ -26,7 +25,7 @@ func (cn *counter) addCondition(count *Count, live []*limit, l flow.Loop) {
 		conditions, granted[0].unless = append(conditions, cn.Negations(granted[0].unless)...), expr.None
 	}
 	conditional := cn.earliest(granted, l)
-	if cn.hasUndef(conditional) || slices.ContainsFunc(conditions, func(cond expr.Expr) bool { return cn.X.Is(cond, 0) || cn.hasUndef(cond) }) {
+	if cn.HasUndef(conditional) || slices.ContainsFunc(conditions, func(cond expr.Expr) bool { return cn.X.Is(cond, 0) || cn.HasUndef(cond) }) {
 		return
 	}
 	for _, cond := range conditions {
@@ -35,12 +34,4 @@ func (cn *counter) addCondition(count *Count, live []*limit, l flow.Loop) {
 		}
 	}
 	count.Conditional = conditional
-}
-
-// hasUndef reports whether e rests on undef or poison. Each use may see another value, so no check on entry can settle it.
-func (cn *counter) hasUndef(e expr.Expr) bool {
-	return cn.X.Any(e, func(part expr.Expr) bool {
-		op := cn.F.Op(cn.X.Value(part))
-		return op == ir.OpUndef || op == ir.OpPoison
-	})
 }

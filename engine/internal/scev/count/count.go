@@ -186,3 +186,22 @@ func (s *Solution) MayWrap() bool {
 func (s *Solution) TestsInequality(i int) bool {
 	return slices.ContainsFunc(s.limits[i], func(t limit) bool { return t.test.Pred == ir.NE })
 }
+
+// Ignoring returns the count of the runs that leave l by none of some exits, or None.
+func Ignoring(values *evolution.Evolution, l flow.Loop, s *Solution, ignored func(flow.Edge) bool) expr.Expr {
+	var live []*limit
+	for i, exit := range values.G.Exits(l) {
+		if ignored(exit) {
+			continue
+		}
+		for j := range s.limits[i] {
+			if t := &s.limits[i][j]; !t.never {
+				live = append(live, t)
+			}
+		}
+	}
+	if len(live) == 0 || anyGate(live) && !slices.ContainsFunc(live, (*limit).sure) {
+		return expr.None
+	}
+	return (&counter{values}).earliest(live, l)
+}

@@ -3,7 +3,6 @@ package count
 import (
 	"slices"
 
-	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
@@ -49,13 +48,15 @@ func (cn *counter) isDeadEnd(exit flow.Edge) bool {
 	return cn.F.Op(cn.F.FirstNonPhi(exit.To)) == ir.OpUnreachable
 }
 
-func (cn *counter) switchLimits(exit flow.Edge, l flow.Loop) (limits []limit) {
-	tested := cn.F.Arg(cn.F.Last(exit.From), 0)
+func (cn *counter) switchLimits(exit flow.Edge, l flow.Loop) []limit {
+	x, tested := cn.X, cn.F.Arg(cn.F.Last(exit.From), 0)
+	var parts []conjunct
 	for _, c := range cn.SwitchConditions(exit, false) {
-		limits = append(limits, cn.solveTest(test{Comparison: c, values: [2]ir.Value{tested}, loop: l, block: exit.From}))
+		solved := cn.solveTest(test{Comparison: c, values: [2]ir.Value{tested}, loop: l, block: exit.From})
+		parts = append(parts, conjunct{limit: solved, cond: cn.Unfold(x.ICmp(c.Pred, c.Left, c.Right), l)})
 	}
-	if limits != nil {
-		return limits
+	if parts != nil {
+		return cn.solveTogether(parts, exit.From, l)
 	}
 	if taken := cn.EdgeCondition(exit); taken != expr.None {
 		if result := cn.solveTest(test{Comparison: cn.AsComparison(taken, false), loop: l, block: exit.From}); result.count != expr.None || result.never {
@@ -65,65 +66,19 @@ func (cn *counter) switchLimits(exit flow.Edge, l flow.Loop) (limits []limit) {
 	return []limit{unknownLimit(manyCases)}
 }
 
-// conditionLimits solves each conjunct of a condition. One that has no count alone may have one where the others hold,
-// and that is the only place where it matters.
+// conditionLimits solves each conjunct of a condition.
 func (cn *counter) conditionLimits(cond ir.Value, want bool, b ir.Block, l flow.Loop, depth int) []limit {
-	var limits []limit
+	var parts []conjunct
 	cn.B.Conjuncts(cond, want, l, func(part ir.Value, want bool) {
+		c := conjunct{value: part, want: want}
 		if first, second, _ := behaviour.Logical(cn.F, part); first != 0 && depth > 0 {
-			limits = append(limits, cn.eitherLimit(part, first, second, want, b, l, depth-1))
+			c.limit = cn.eitherLimit(part, first, second, want, b, l, depth-1)
 		} else {
-			limits = append(limits, cn.solveTest(cn.testOf(part, want, b, l)))
+			c.limit = cn.solveTest(cn.testOf(part, want, b, l))
 		}
+		parts = append(parts, c)
 	})
-	for i := range limits {
-		t := &limits[i]
-		for j := 0; j < len(limits) && !t.sure() && !t.never && t.test.Left != expr.None; j++ {
-			if other := &limits[j]; other.sure() && other.rule != givenOthers && other.test.Left != expr.None {
-				cn.retryGiven(t, other.test, b, l)
-			}
-		}
-	}
-	return limits
-}
-
-func (cn *counter) retryGiven(t *limit, known proof.Comparison, b ir.Block, l flow.Loop) {
-	x := cn.X
-	cond := x.ICmp(known.Pred, known.Left, known.Right)
-	c := proof.Compare(t.test.Pred, cn.Given(t.test.Left, cond, true), cn.Given(t.test.Right, cond, true))
-	if x.DefinedBefore(c.Left, l) {
-		c = c.Swapped()
-	}
-	extra := cn.flagsGiven(known, c, l)
-	if (c == t.test || c == t.test.Swapped()) && extra == 0 {
-		return
-	}
-	if cn.Implies(known, c, proof.AtEnd(b)) {
-		*t = limit{test: t.test, never: true, rule: givenOthers}
-	} else if retried := cn.solveTest(test{Comparison: c, extra: extra, loop: l, block: b}); retried.sure() {
-		*t, t.rule = retried, givenOthers
-	}
-}
-
-// flagsGiven handles an overflow check beside the real test, as in "i < MAX - 2 && i + 3 < n": while the check passes, the
-// tested counter is an exact distance from one that does not wrap.
-func (cn *counter) flagsGiven(check, c proof.Comparison, l flow.Loop) proof.Flags {
-	x, signed := cn.X, c.Pred.IsSigned()
-	if x.DefinedBefore(check.Left, l) {
-		check = check.Swapped()
-	}
-	if !x.IsAffine(check.Left, l) || !x.DefinedBefore(check.Right, l) || !x.DefinedBefore(c.Right, l) || x.Type(c.Left) != x.Type(check.Left) || x.IsPointer(c.Left) {
-		return 0
-	}
-	offset, constant := x.Constant(x.Sub(c.Left, check.Left))
-	passing := proof.Constrain(cn.RangeOf(check.Left), check.Pred, cn.RangeAt(check.Right, cn.Entry(l)), x.Bits(c.Left))
-	if !constant || !passing.View(signed).Add(apint.Point(offset)).Within(apint.Domain(x.Bits(c.Left), signed)) {
-		return 0
-	}
-	if signed {
-		return cn.NoWrap(check.Left) & proof.NSW
-	}
-	return cn.NoWrap(check.Left) & (proof.NUW | proof.NoUnderflow)
+	return cn.solveTogether(parts, b, l)
 }
 
 // eitherLimit handles staying while either of two tests passes. That fails when both do, which is known if they first

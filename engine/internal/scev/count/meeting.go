@@ -30,10 +30,15 @@ func (cn *counter) solveMeeting(t test) limit {
 	result := c.recedes()
 	if speed.Sign() > 0 {
 		c.speed = x.Const(speed, c.bits)
-		if result = c.approaches(false); result.unless != expr.None {
-			// The bound moves too, so being at the edge of the type does not make the test pass for ever.
+		// The bound moves too, so being at the edge of the type does not make the test pass for ever.
+		switch result = c.approaches(false); {
+		case result.unless == expr.None:
+		case speed.Is(1):
 			cn.require(&result, x.Not(result.unless), t.loop, mayWrap)
 			result.unless = expr.None
+		default: // one more than gap / speed, which fits
+			steps := x.Plus(cn.Divide(c.distance(c.start, c.bound), c.speed, c.at), 1)
+			result = limit{count: x.Select(c.enters(), steps, x.Int(0, c.bits))}
 		}
 	}
 	result.ends = lowExact && !lowStep.IsZero() || highExact && !highStep.IsZero()

@@ -91,10 +91,11 @@ func (c *approach) mayWrap(step apint.Interval) limit {
 		room = x.Plus(room, -1)
 	}
 	safe := c.condition(c.pred.OrEqual(), c.bound, c.back(c.edge(true), room))
-	if !constant {
+	// If the bound is exactly as far from the edge as that, a zero speed puts it on the far edge, and nothing passes.
+	if exactRoom := c.pred.IsStrict() && c.bound == c.back(c.edge(true), room); !constant && !exactRoom {
 		cn.require(&result, x.ICmp(ir.NE, c.speed, x.Int(0, c.bits)), c.cn.G.LoopOf(c.at.Block()), strideSign)
 	}
-	if cn.IsTrue(safe, c.at) || constant && c.pred.IsStrict() && cn.IsMultiple(c.distance(c.start, c.bound), speed, c.at) {
+	if cn.IsTrue(safe, c.at) || constant && (c.pred.IsStrict() && cn.IsMultiple(c.distance(c.start, c.bound), speed, c.at) || c.alignedRoom(speed)) {
 		return result
 	}
 	// The farthest value that the counter can have before it wraps. If that passes the test the counter does wrap, and
@@ -129,4 +130,18 @@ func (c *approach) wrapsBehind(speed apint.Int) limit {
 		cn.require(&result, x.Not(passesAgain), c.cn.G.LoopOf(c.at.Block()), mayWrap)
 	}
 	return result
+}
+
+// alignedRoom reports whether a step from the last passing value fits, given that the counter's low bits are always zero.
+func (c *approach) alignedRoom(speed apint.Int) bool {
+	bound, constant := c.cn.X.Constant(c.bound)
+	if !constant {
+		return false
+	}
+	zeros, slack := min(c.cn.TrailingZeros(c.start), speed.TrailingZeros(c.bits), c.bits-1), int64(boolIndex(c.pred.IsStrict()))
+	domain, bound := apint.Domain(c.bits, c.signed), bound.Wrap(c.bits, c.signed)
+	if c.rising {
+		return domain.Has(bound.Plus(-slack).Shr(zeros).Shl(zeros).Add(speed))
+	}
+	return domain.Has(bound.Plus(slack).Neg().Shr(zeros).Shl(zeros).Neg().Sub(speed))
 }

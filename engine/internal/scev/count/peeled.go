@@ -6,49 +6,74 @@ import (
 	"scevscript/engine/internal/scev/proof"
 )
 
-const trailing argument = "the tested value is one iteration behind a counter"
+const trailing argument = "from the second iteration on, the test is one on a counter of the iteration before"
 
-// solvePeeled handles a test on a phi that trails something countable. The first iteration is tried alone, and the rest
-// are a loop one iteration later.
+// solvePeeled accepts a test on phis whose next values are countable:
+//
+//	for (i = a, done = 0; !done; i++) done = i >= n;
+//
+// The first iteration is tried alone. Each later test is restated in terms of the iteration before, which ran and took
+// the backedge, so its recurrences and its exit tests hold. If that first fails at k, the count is k + 1, which must fit.
 func (cn *counter) solvePeeled(t test) limit {
-	x, l, peeled := cn.X, t.loop, false
-	shift := func(e expr.Expr, first bool) expr.Expr {
-		return cn.Transform(e, cn.Entry(l), func(part expr.Expr) (expr.Expr, bool) {
-			phi := cn.HeaderPhi(x.Value(part))
-			switch {
-			case x.DefinedBefore(part, l):
-				return part, true
-			case x.Loop(part) == l && first:
-				return x.Start(part), true
-			case x.Loop(part) == l:
-				return x.PostInc(part), true
-			case x.Kind(part) != expr.Unknown && x.Kind(part) != expr.AddRec:
-				return part, false
-			case phi == nil || cn.G.LoopOfValue(phi.Value) != l || phi.Following == expr.None || x.Contains(phi.Following, part):
-				return expr.None, true
-			case first:
-				return phi.First, true
+	x, l, at := cn.X, t.loop, cn.Entry(t.loop)
+	passes := x.ICmp(t.Pred, t.Left, t.Right)
+	if cn.varyingLeaf(t) == 0 {
+		return limit{}
+	}
+	first, later := cn.InFirstIteration(passes, l), cn.InNextIteration(passes, l)
+	if first == expr.None || later == expr.None || x.Size(later) > proof.MaxSize {
+		return limit{}
+	}
+	counts, ok := cn.laterCounts(later, t)
+	if !ok {
+		return limit{}
+	}
+	first = cn.SimplifyCondition(cn.Suppose(at).Fold(first), at)
+	if len(counts) == 0 {
+		if x.Is(first, 1) {
+			return limit{never: true, rule: alwaysPasses}
+		}
+		result := limit{count: x.Int(0, x.Bits(t.Left)), rule: unchanging}
+		cn.orUnless(&result, first, irregularCounter)
+		return result
+	}
+	rest := cn.least(counts, l)
+	if cn.MayBePoison(rest, l) && len(cn.G.Exits(l)) > 1 {
+		return limit{}
+	}
+	bits := x.Bits(rest)
+	if !cn.Largest(rest, at).Less(apint.MaxUnsigned(bits)) {
+		bits++
+	}
+	return limit{count: x.Select(first, x.Plus(cn.Extend(rest, bits, false, at), 1), x.Int(0, bits)), rule: trailing}
+}
+
+// laterCounts solves each conjunct of a test that has been restated in terms of the iteration before.
+func (cn *counter) laterCounts(later expr.Expr, t test) (counts []expr.Expr, ok bool) {
+	x, l := cn.X, t.loop
+	premises := cn.Suppose(cn.Entry(l))
+	if latch := cn.G.Latch(l); latch != 0 && cn.HasChoice(later) {
+		premises = cn.Staying(l, latch, true)
+	}
+	for _, cond := range premises.Split(later) {
+		cond = x.Rewrite(cond, func(part expr.Expr) (expr.Expr, bool) {
+			if phi := cn.HeaderPhi(x.Value(part)); phi != nil && cn.G.LoopOfValue(phi.Value) == l {
+				return cn.WhileStaying(phi, l), true
 			}
-			peeled = true
-			return phi.Following, true
+			return part, false
 		})
+		if cond == expr.None {
+			return nil, false
+		}
+		rest := test{Comparison: cn.AsComparison(cond, true), loop: l, block: t.block}
+		if !cn.prepare(&rest) {
+			return nil, false
+		}
+		if result := cn.solveAffine(rest); result.sure() {
+			counts = append(counts, result.count)
+		} else if !result.never {
+			return nil, false
+		}
 	}
-	later := proof.Compare(t.Pred, shift(t.Left, false), shift(t.Right, false))
-	if !peeled || later.Left == expr.None || later.Right == expr.None {
-		return limit{}
-	}
-	// The shifted test runs one iteration behind the recurrences that it names, all of which do run.
-	rest := test{Comparison: later, loop: l, block: t.block}
-	cn.prepare(&rest)
-	result := cn.solveAffine(rest)
-	left, right := shift(t.Left, true), shift(t.Right, true)
-	if !result.sure() || left == expr.None || right == expr.None || cn.MayBePoison(result.count, l) && len(cn.G.Exits(l)) > 1 {
-		return limit{}
-	}
-	bits := x.Bits(result.count)
-	if !cn.Largest(result.count, cn.Entry(l)).Less(apint.MaxUnsigned(bits)) {
-		return limit{}
-	}
-	passes := cn.SimplifyCondition(x.ICmp(t.Pred, left, right), cn.Entry(l))
-	return limit{count: x.Select(passes, x.Plus(result.count, 1), x.Int(0, bits)), rule: trailing}
+	return counts, true
 }

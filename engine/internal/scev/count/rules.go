@@ -16,12 +16,14 @@ type rule struct {
 }
 
 // affineRules are those for counters with a fixed step. Other rules restate a test and hand it to these.
-func affineRules() [6]rule {
+func affineRules() [8]rule {
 	return [...]rule{
 		{"invariant", (*counter).solveInvariant},
 		{"extended", (*counter).solveExtended},
 		{"unit-step", (*counter).solveUnitStep},
 		{"equality", (*counter).solveEquality},
+		{"checked", (*counter).solveChecked},
+		{"quotient", (*counter).solveQuotient},
 		{"meeting", (*counter).solveMeeting},
 		{"ordered", (*counter).solveOrdered},
 	}
@@ -65,8 +67,8 @@ func (cn *counter) solvePrepared(t test) limit {
 		return result
 	}
 	for _, r := range countingRules() {
-		if other := r.solve(cn, t); other.sure() || other.count != expr.None && result.count == expr.None {
-			if result, result.by = other, r.name; result.sure() {
+		if other := r.solve(cn, t); other.sure() || other.never || other.count != expr.None && result.count == expr.None {
+			if result, result.by = other, r.name; result.sure() || result.never {
 				return result
 			}
 		}

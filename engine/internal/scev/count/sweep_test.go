@@ -143,6 +143,9 @@ func (f family) sweep(t *testing.T, members int, rule string) (used bool) {
 			return strings.Count(text, "%c") == 1 && !args[2].IsZero()
 		})
 		a := checktest.Analyze(t, fn)
+		if a.G.NumLoops() == 0 {
+			continue
+		}
 		report := check.One(t.Context(), claim.All(a), inputs, interp.Options{Steps: 60 << bits})
 		for _, refuted := range report.Refuted() {
 			t.Fatalf("%s: it is false that %s: on %v %s\n%s\n%s",

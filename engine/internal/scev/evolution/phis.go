@@ -19,6 +19,7 @@ type Phi struct {
 	Solved      expr.Expr   // its closed form, or None
 	step        expr.Expr   // the step found in the first sweep, which may have needed inner loops
 	Following   expr.Expr   // while unsolved: its next value in terms of itself as a leaf, or None
+	unfolded    expr.Expr   // Following, or a form that says more about how it is chosen
 	Flags       proof.Flags // it is poison from the first iteration in which it breaks one of these
 	InBounds    bool        // a pointer that only ever moves within one object
 }
@@ -54,11 +55,14 @@ func (ev *Evolution) startPhis(l flow.Loop) {
 	}
 	for i := range info.phis {
 		phi := &info.phis[i]
-		phi.Solved, phi.Following = expr.None, expr.None
+		phi.Solved, phi.Following, phi.unfolded = expr.None, expr.None, expr.None
 		if phi.Start == 0 {
 			continue
 		}
 		phi.First = ev.seenAcross(phi.Start, flow.Edge{From: ev.G.Entering(l), To: header})
+		if phi.Next != 0 && !ev.G.Contains(l, ev.G.LoopOfValue(phi.Next)) {
+			phi.unfolded = ev.SeenFrom(phi.Next, header) // an earlier phi's step may need it
+		}
 		if phi.step != expr.None {
 			phi.Solved = ev.X.AddRec(l, phi.First, ev.refresh(phi.step, l))
 		}
@@ -71,6 +75,7 @@ func (ev *Evolution) solvePhis(l flow.Loop) (found bool) {
 	phis := ev.loops[l].phis
 	for round := range maxPhiRounds + 1 {
 		progress := false
+		ev.staying = stayingMemo{}
 		for i := range phis {
 			phi := &phis[i]
 			if phi.Solved != expr.None || phi.First == expr.None {
@@ -83,7 +88,7 @@ func (ev *Evolution) solvePhis(l flow.Loop) (found bool) {
 				phi.Solved = ev.solvePhi(phi, l)
 			}
 			if phi.Solved != expr.None {
-				progress, phi.Following = true, expr.None
+				progress, phi.Following, phi.unfolded = true, expr.None, expr.None
 				ev.noteIncrement(phi, l)
 			}
 		}
@@ -110,39 +115,51 @@ func (ev *Evolution) plainCounter(phi *Phi, l flow.Loop) expr.Expr {
 	return ev.X.AddRec(l, phi.First, step)
 }
 
-// nextValue returns what a header phi receives over every backedge, or None if the latches disagree.
-func (ev *Evolution) nextValue(phi *Phi, l flow.Loop) expr.Expr {
-	next, header := expr.None, ev.G.Header(l)
-	for i, from := range ev.F.Targets(phi.Value) {
-		if ev.G.Reachable(from) && ev.G.InLoop(l, from) {
-			e := ev.refresh(ev.seenAcross(ev.F.Arg(phi.Value, i), flow.Edge{From: from, To: header}), l)
-			if e = ev.givenStaying(e, l, from); next != expr.None && e != next {
-				return expr.None
-			}
-			next = e
+// nextValue returns what a header phi receives over every backedge, or None if the latches disagree: as it is written, and
+// simplified by the tests that were passed on the way.
+func (ev *Evolution) nextValue(phi *Phi, l flow.Loop) (written, simplified expr.Expr) {
+	header := ev.G.Header(l)
+	for i, from := range ev.G.Latches(l) {
+		e := ev.refresh(ev.seenAcross(ev.F.Incoming(phi.Value, from), flow.Edge{From: from, To: header}), l)
+		simple := ev.givenStaying(e, phi, l, from)
+		switch {
+		case i == 0:
+			written, simplified = e, simple
+		case e != written && simple != simplified:
+			return expr.None, expr.None
+		case e != written:
+			written = simple
+		case simple != simplified:
+			simplified = e
 		}
 	}
-	return next
+	return written, simplified
 }
 
 func (ev *Evolution) solvePhi(phi *Phi, l flow.Loop) expr.Expr {
 	x, self := ev.X, ev.X.Unknown(phi.Value)
-	next := ev.nextValue(phi, l)
-	if phi.Following = next; next == expr.None {
+	written, next := ev.nextValue(phi, l)
+	if phi.Following, phi.unfolded = next, next; next == expr.None {
 		return expr.None
 	}
+	if x.Any(next, func(part expr.Expr) bool { return x.Kind(part) == expr.Select }) {
+		phi.Following = written // rules match it against tests, which are as written too
+	}
 	// The phi is its start plus all earlier steps, if the step does not depend on the phi itself.
-	if step := x.Sub(next, self); step != expr.None {
+	if step := ev.stepOf(next, self); step != expr.None {
 		if rec := x.AddRec(l, phi.First, step); rec != expr.None {
 			phi.step = step
 			return rec
+		}
+		if closed := ev.settlingStep(phi, step, l); closed != expr.None {
+			return closed
 		}
 	}
 	// A phi that trails a recurrence is that recurrence one iteration earlier, if its start fits the pattern.
 	if x.Loop(next) == l && x.Start(x.PreInc(next)) == phi.First {
 		return x.PreInc(next)
 	}
-	if next == phi.First {
+	if next == phi.First || x.Type(next) == ir.I1 && x.Kind(next) == expr.Constant && ev.IsTrue(x.ICmp(ir.EQ, phi.First, next), ev.Entry(l)) {
 		return next
 	}
 	if rec := ev.narrowCounter(phi, next, l); rec != expr.None {
@@ -207,22 +224,6 @@ func (ev *Evolution) refresh(e expr.Expr, l flow.Loop) expr.Expr {
 		return e
 	}
 	return fresh
-}
-
-// givenStaying simplifies e, which is wanted only when latch takes its backedge, by the exit tests that were passed on the
-// way: a step of zext(i < n) is 1 in a loop that goes on only while i < n.
-func (ev *Evolution) givenStaying(e expr.Expr, l flow.Loop, latch ir.Block) expr.Expr {
-	if !ev.HasCondition(e) {
-		return e
-	}
-	for _, exit := range ev.G.Exits(l)[:min(len(ev.G.Exits(l)), behaviour.MaxConjuncts)] {
-		if cond, yes, _ := ev.F.CondBr(ev.F.Last(exit.From)); cond != 0 && ev.G.LoopOf(exit.From) == l && ev.G.Dominates(exit.From, latch) {
-			ev.B.Conjuncts(cond, yes != exit.To, l, func(part ir.Value, want bool) {
-				e = ev.Given(e, ev.SeenFrom(part, exit.From), want)
-			})
-		}
-	}
-	return e
 }
 
 // TestedPhi returns the unsolved phi of l that e is, or is the next value of.

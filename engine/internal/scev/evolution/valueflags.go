@@ -9,10 +9,10 @@ import (
 	"scevscript/engine/internal/scev/proof"
 )
 
-// ValueFlags returns flags for the affine recurrence that v equals. They hold up to any iteration such that v was
+// ValueFlags returns flags for the affine recurrence that v, or its address, equals. They hold up to any iteration such that v was
 // not poison in it or before it, which is less than holding for the recurrence. It looks no further than is enough.
 func (ev *Evolution) ValueFlags(v ir.Value, rec expr.Expr, enough func(proof.Flags) bool) (flags proof.Flags) {
-	if l := ev.X.Loop(rec); ev.G.LoopOfValue(v) == l && ev.Of(v) == rec {
+	if l := ev.X.Loop(rec); ev.G.LoopOfValue(v) == l && (ev.Of(v) == rec || ev.X.PtrToInt(ev.Of(v)) == rec) {
 		if flags = ev.flagsThrough(v, l, MaxValueDepth); enough(flags) {
 			return flags
 		}

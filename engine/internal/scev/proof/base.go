@@ -41,6 +41,9 @@ type Base struct {
 	ranges []apint.Range
 	recent []recentRange
 
+	supposed     []factID // the premises of the proof under way, which end the facts
+	suppositions uint32
+
 	clock   uint32 // advances whenever something remembered may have become imprecise
 	version uint32 // advances with everything that is published
 }

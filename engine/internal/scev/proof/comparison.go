@@ -84,28 +84,6 @@ func (kb *Base) Narrowed(c Comparison) Comparison {
 	return Comparison{c.Pred, left, right}
 }
 
-// HasCondition reports whether e holds a comparison.
-func (kb *Base) HasCondition(e expr.Expr) bool {
-	return kb.X.Any(e, func(part expr.Expr) bool { return kb.X.Kind(part) == expr.ICmp })
-}
-
-// Given returns e with the comparisons folded that follow from cond having the wanted value.
-func (kb *Base) Given(e, cond expr.Expr, want bool) expr.Expr {
-	x, known := kb.X, kb.AsComparison(cond, want)
-	result := x.Rewrite(e, func(part expr.Expr) (expr.Expr, bool) {
-		if x.Kind(part) == expr.ICmp && x.Arg(part, 0) == known.Left && x.Arg(part, 1) == known.Right {
-			if holds := known.Pred.Implies(x.Pred(part)); holds || known.Pred.Implies(x.Pred(part).Inverse()) {
-				return x.Bool(holds), true
-			}
-		}
-		return part, false
-	})
-	if result == expr.None {
-		return e
-	}
-	return result
-}
-
 // Negations returns conditions that together say that cond is false.
 func (kb *Base) Negations(cond expr.Expr) []expr.Expr {
 	x := kb.X

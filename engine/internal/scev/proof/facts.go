@@ -30,6 +30,9 @@ func (kb *Base) covers(f *fact, at Point) bool {
 
 // factsAbout appends the facts that mention key and hold at a point, nearest first.
 func (kb *Base) factsAbout(found []factID, key expr.Expr, at Point) []factID {
+	if at.supposed != 0 {
+		found = kb.supposedAbout(found, key)
+	}
 	if int(key) >= len(kb.nodes) || kb.nodes[key].about == 0 || at.block == 0 {
 		return found
 	}
@@ -42,7 +45,7 @@ func (kb *Base) factsAbout(found []factID, key expr.Expr, at Point) []factID {
 		if kb.covers(&kb.facts[list[i]], at) {
 			found = append(found, list[i])
 		}
-		if len(found) == nearUsed {
+		if len(found) >= nearUsed {
 			i = min(i, firstFacts)
 		}
 	}
@@ -95,4 +98,12 @@ func (kb *Base) keys(keys []expr.Expr, e expr.Expr) []expr.Expr {
 		}
 	}
 	return keys
+}
+
+// maxKeys limits what one fact is filed under.
+const maxKeys = 12
+
+func (kb *Base) keysOf(buffer *[maxKeys]expr.Expr, c Comparison) []expr.Expr {
+	left := kb.keys(buffer[:0:maxKeys/2], c.Left)
+	return kb.keys(buffer[:len(left)], c.Right)
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
 )
@@ -15,7 +16,7 @@ func (kb *Base) declaredRange(v ir.Value, width int) apint.Range {
 		switch {
 		case f.Op(v) == ir.OpNull:
 			return apint.Exactly(apint.Int{}, width)
-		case f.Module.Layout.PointerBits(t) == width && kb.isNonNull(v):
+		case f.Module.Layout.PointerBits(t) == width && behaviour.DeclaredNonNull(f, v):
 			return r.Without(apint.Int{}, width)
 		}
 		return r
@@ -28,18 +29,6 @@ func (kb *Base) declaredRange(v ir.Value, width int) apint.Range {
 		r = r.Join(part)
 	}
 	return r
-}
-
-func (kb *Base) isNonNull(v ir.Value) bool {
-	f := kb.F
-	if f.ValueAttrs(v).Has(ir.NonNull) || f.Op(v) == ir.OpLoad && f.Metadata(v, "nonnull") != "" {
-		return true
-	}
-	if f.Module.Types.AddrSpace(f.Type(v)) != 0 || f.Attrs().Has(ir.NullPointerIsValid) {
-		return false
-	}
-	global := f.GlobalOf(v)
-	return f.Op(v) == ir.OpAlloca || global != nil && !global.ExternWeak && global.Kind != ir.Alias
 }
 
 func (kb *Base) vscaleRange(width int) apint.Range {

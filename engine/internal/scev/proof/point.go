@@ -12,6 +12,7 @@ type Point struct {
 	block    ir.Block
 	position int32 // 0 on arrival, then one more than the position of the next instruction
 	to       ir.Block
+	supposed uint32 // not 0 while Base.supposed hold there too; no two suppositions share a number
 }
 
 // Before returns the point just before an instruction.
@@ -37,7 +38,7 @@ func (kb *Base) Entry(l flow.Loop) Point { return Point{block: kb.G.Header(l)} }
 func AtEnd(b ir.Block) Point { return Point{block: b, position: math.MaxInt32} }
 
 // OnEdge returns the point between two blocks.
-func OnEdge(from, to ir.Block) Point { return Point{from, math.MaxInt32, to} }
+func OnEdge(from, to ir.Block) Point { return Point{block: from, position: math.MaxInt32, to: to} }
 
 // Block returns the block that p is in, or none for nowhere.
 func (p Point) Block() ir.Block { return p.block }

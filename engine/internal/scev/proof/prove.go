@@ -196,9 +196,3 @@ func (kb *Base) Fits(op ir.Op, l, r expr.Expr, signed bool, at Point) bool {
 	exact.add(&second, sign)
 	return (domain.Has(bounds.Lo) || p.atLeast(&exact, domain.Lo, proofDepth)) && (domain.Has(bounds.Hi) || p.atMost(&exact, domain.Hi, proofDepth))
 }
-
-// Implies reports whether an ordering of integers holds at a point if one more guard does.
-func (kb *Base) Implies(known, c Comparison, at Point) bool {
-	p := kb.newProver(at)
-	return p.follows(known, c)
-}

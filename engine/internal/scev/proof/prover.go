@@ -47,27 +47,6 @@ func (p *prover) atMost(value *linear, bound apint.Int, depth int) bool {
 	return p.nonNegative(room, depth)
 }
 
-// follows reports whether an ordering of integers follows from one more guard.
-func (p *prover) follows(known, c Comparison) bool {
-	x := p.kb.X
-	if known.Pred.IsEquality() || c.Pred.IsEquality() || x.IsPointer(known.Left) || x.IsPointer(c.Left) {
-		return false
-	}
-	if c.Pred.IsGreater() {
-		c = c.Swapped()
-	}
-	if known.Pred.IsGreater() {
-		known = known.Swapped()
-	}
-	// What is below something is not the largest number, so adding one to it cannot wrap.
-	if known.Pred.IsStrict() && c == (Comparison{known.Pred.OrEqual(), x.Plus(known.Left, 1), known.Right}) {
-		return true
-	}
-	goal, guard := p.slack(c), p.slack(known)
-	goal.add(&guard, -1)
-	return p.nonNegative(goal, proofDepth)
-}
-
 func (p *prover) nonNegative(goal linear, depth int) bool {
 	if p.fuel--; p.fuel < 0 || goal.broken {
 		return false

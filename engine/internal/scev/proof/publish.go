@@ -22,10 +22,8 @@ func (kb Publisher) PublishTested(c Comparison, since Point, tested bool) {
 		return
 	}
 	f := fact{kb.Narrowed(c), since, kb.place(since), tested}
-	var buffer [12]expr.Expr
-	keys := kb.keys(buffer[:0:len(buffer)/2], f.Left)
-	keys = kb.keys(buffer[:len(keys)], f.Right)
-	for i, key := range keys {
+	var buffer [maxKeys]expr.Expr
+	for i, key := range kb.keysOf(&buffer, f.Comparison) {
 		if kb.node(key).about == 0 {
 			kb.about = append(kb.about, nil)
 			kb.node(key).about = uint32(len(kb.about))

@@ -68,7 +68,7 @@ func (kb *Base) guardedRange(e expr.Expr, at Point, depth int) apint.Range {
 	}
 	kind := x.Kind(e)
 	whole := kind == expr.Unknown || kind == expr.AddRec || kind == expr.VScale
-	if !kb.hasFacts(e, kb.place(at)) {
+	if at.supposed == 0 && !kb.hasFacts(e, kb.place(at)) {
 		return kb.RangeOf(e)
 	}
 	if kb.recent == nil {

@@ -6,6 +6,7 @@ import (
 	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
 )
 
 // Transform rewrites e, and rebuilds what changed with the folds that the facts at a point allow.
@@ -112,4 +113,12 @@ func (kb *Base) Magnitude(e expr.Expr, at Point) expr.Expr {
 		return e
 	}
 	return kb.X.MinMax(expr.SMax, e, kb.X.Neg(e))
+}
+
+// HasUndef reports whether e rests on undef or poison. Each use may see another value, so no test of one says anything of the next.
+func (kb *Base) HasUndef(e expr.Expr) bool {
+	return kb.X.Any(e, func(part expr.Expr) bool {
+		op := kb.F.Op(kb.X.Value(part))
+		return op == ir.OpUndef || op == ir.OpPoison
+	})
 }
