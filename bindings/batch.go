@@ -13,11 +13,15 @@ import (
 // A batch is the value of ir.each.
 type batch struct {
 	request
-	analyze bool
-	only    string // the name of the functions to verify, if not all
+	failures []string // the messages for the inputs that could not be read
+	analyze  bool
+	only     string // the name of the functions to verify, if not all
 }
 
-var _ starlark.Iterable = (*batch)(nil)
+var (
+	_ starlark.Iterable = (*batch)(nil)
+	_ starlark.HasAttrs = (*batch)(nil)
+)
 
 func (b *batch) String() string        { return "<" + plural(len(b.inputs), "file") + ">" }
 func (b *batch) Type() string          { return "modules" }
@@ -27,6 +31,15 @@ func (b *batch) Hash() (uint32, error) { return 0, errors.New("unhashable type: 
 
 func (b *batch) Iterate() starlark.Iterator { return &batchIterator{batch: b} }
 
+func (b *batch) AttrNames() []string { return []string{"failures"} }
+
+func (b *batch) Attr(name string) (starlark.Value, error) {
+	if name != "failures" {
+		return nil, nil
+	}
+	return b.host.toValue(b.failures)
+}
+
 func eachModule(c *call) (any, error) {
 	var paths []string
 	b := &batch{request: request{host: c.Host, cache: true}, analyze: true}
@@ -35,9 +48,14 @@ func eachModule(c *call) (any, error) {
 	}
 	b.find(paths...)
 	for _, fault := range b.faults {
-		c.reportAndGoOn(fault)
+		b.fail(fault)
 	}
 	return b, nil
+}
+
+func (b *batch) fail(err error) {
+	b.failures = append(b.failures, err.Error())
+	b.host.reportAndGoOn(err)
 }
 
 // reportAndGoOn prints an error, and makes the run fail when it ends.
@@ -80,7 +98,7 @@ func (it *batchIterator) Next(module *starlark.Value) bool {
 			return true
 		}
 		if h.context().Err() == nil && !errors.Is(result.err, toolchain.ErrNotBuilt) {
-			h.reportAndGoOn(result.err)
+			it.fail(result.err)
 		}
 	}
 	return false

@@ -1,7 +1,6 @@
 package bindings
 
 import (
-	"scevscript/bindings/internal/toolchain"
 	"scevscript/engine"
 )
 
@@ -48,6 +47,6 @@ func declareLocation[T any](r *registry, locate func(T) engine.Location) {
 		if at.IsZero() {
 			return nil
 		}
-		return fields{"path": toolchain.Resolve(at.Directory, at.File), "line": at.Line, "column": at.Column}
+		return fields{"path": pathOf(at), "line": at.Line, "column": at.Column}
 	})
 }

@@ -26,7 +26,8 @@ func declareIR(r *registry) {
 	r.function("ir.each(paths, promote = False, flags = [], analyze = True, function = None, cargo_flags = [], cache = True)",
 		"For a `for` loop: the modules of many files, directories, compilation databases and Cargo projects, in order. They are read, "+
 			"and with `analyze` also verified and analysed, in parallel and only a few ahead. Given a `function` name, only "+
-			"those that match it are verified. A bad file is reported and skipped, and the script then ends with status 1.", eachModule)
+			"those that match it are verified. A bad file is reported and skipped, and the script then ends with status 1. "+
+			"The result's `failures` lists those messages.", eachModule)
 }
 
 func readModule(c *call) (any, error) {
