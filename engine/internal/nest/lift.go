@@ -15,6 +15,7 @@ type lifter struct {
 	at     ir.Value
 	facts  poly.Facts // true whenever at is reached
 	picky  bool       // fail on a value that is neither a parameter nor part of a count
+	deep   bool       // look into a signed division even of data, which reads worse but can be bounded
 	failed bool
 	steps  int
 	lifted map[reading]poly.Poly
@@ -228,7 +229,7 @@ func (l *lifter) choice(e expr.Expr, signed bool) poly.Poly {
 	var arms [2]poly.Poly
 	for i := range arms {
 		arm := l.lifter(l.at, l.facts.With(when[i]...))
-		arm.picky, arm.steps = l.picky, l.steps
+		arm.picky, arm.deep, arm.steps = l.picky, l.deep, l.steps
 		arms[i] = arm.exact(l.x.Arg(e, i+1), signed)
 		l.failed, l.steps = l.failed || arm.failed, arm.steps
 	}

@@ -67,6 +67,9 @@ type Analysis struct {
 	counted  []bool // by value: some loop's count depends on it
 	tangled  bool   // a block can run again without a backedge being taken
 	joins    *joins
+	guarded  map[Place]poly.Facts
+	measured map[flow.Loop][]measure
+	limited  map[flow.Loop][]limit
 	totals   map[counted]Total
 	accesses map[ir.Value]access
 	finished *domains // for calls that run to their end
@@ -88,6 +91,7 @@ func Analyze(a *scev.Analysis) *Analysis {
 		n.noteCounted(a.Count(l).Max)
 	}
 	n.joins, n.totals, n.accesses = findJoins(n), map[counted]Total{}, map[ir.Value]access{}
+	n.guarded, n.measured, n.limited = map[Place]poly.Facts{}, map[flow.Loop][]measure{}, map[flow.Loop][]limit{}
 	n.finished, n.running = newDomains(n, a.Count), newDomains(n, a.StrictCount)
 	return n
 }

@@ -34,9 +34,24 @@ func (n *Analysis) Total(b ir.Block, per flow.Loop) Total {
 		if !n.meter.Run(questionFuel, func() { total = n.total(b, per) }) && !total.Known {
 			total.Why = TooComplex
 		}
+		if total.Why != "" && n.g.LoopOf(b) != per {
+			total = n.tighter(total, b, per)
+		}
 		n.totals[key] = total
 	}
 	return n.totals[key]
+}
+
+// tighter returns the bound that following b's loops outwards gives, unless the inexact total grows no faster.
+func (n *Analysis) tighter(total Total, b ir.Block, per flow.Loop) Total {
+	if total.Known && total.Sum.Rank() == (poly.Rank{}) {
+		return total
+	}
+	work := n.runsOf(b, per)
+	if work.Why != "" || total.Known && total.Sum.Rank().Compare(work.Bound.Rank()) <= 0 {
+		return total
+	}
+	return Total{work.Bound.Sum(), true, total.Why}
 }
 
 type counted struct {

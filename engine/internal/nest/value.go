@@ -53,6 +53,9 @@ func (l *lifter) current(v ir.Value) bool {
 // byFlags lifts v if its operation is known not to wrap.
 func (l *lifter) byFlags(v ir.Value, signed bool) (poly.Poly, bool) {
 	f, bits := l.f, l.f.Type(v).Bits()
+	if l.deep && f.Op(v) == ir.OpGEP && f.Type(v).IsPointer() && f.Flags(v).Has(ir.InBounds) && !signed && l.current(v) {
+		return l.value(f.Arg(v, 0), false).Add(l.stepOffset(v)), true // no object lies across the end of memory
+	}
 	if !f.Type(v).IsInt() || bits > maxLiftedBits || !l.current(v) {
 		return poly.Poly{}, false
 	}
@@ -157,7 +160,7 @@ func (n *Analysis) signedDivisor(v ir.Value) (apint.Int, bool) {
 // division, as in i < n/2, has a formula here.
 func (l *lifter) leaf(v ir.Value) (p poly.Poly, signed bool) {
 	if d, ok := l.signedDivisor(v); ok && l.current(v) && !l.failed {
-		if p := l.exact(l.evolution(l.f.Arg(v, 0)), true); !l.failed && len(l.data(p.AppendVariables(nil), flow.NoLoop)) == 0 {
+		if p := l.exact(l.evolution(l.f.Arg(v, 0)), true); !l.failed && (l.deep || len(l.data(p.AppendVariables(nil), flow.NoLoop)) == 0) {
 			if l.f.Op(v) == ir.OpAShr || l.f.Flags(v).Has(ir.Exact) {
 				return poly.Floor(p, poly.Const(d)), true
 			}

@@ -38,21 +38,34 @@ func OnesCount(p Poly, width int) Poly { return apply(onesCount, width, p) }
 
 // Positive returns max(p, 0), as a polynomial none of whose atoms is ever negative.
 func Positive(p Poly) Poly {
+	if p.Degree() > 0 && p.Integral() {
+		if common := p.Content(); !common.Is(1) {
+			return Positive(p.Over(common)).Scale(common)
+		}
+		if larger, ok := p.withoutFloorOfZero(); ok {
+			return Positive(larger)
+		}
+	}
 	if p.plainlyNonNegative() {
 		return p
 	}
-	if common := p.Content(); p.Integral() && !common.Is(1) {
-		return Positive(p.Over(common)).Scale(common)
-	}
-	if rest, c := p.splitConstant(); p.Integral() && len(rest.terms) == 1 && rest.Degree() == 1 && rest.terms[0].coef.Is(1) {
-		// Where the inner maximum is its constant, the outer one is 0 anyway.
-		if a := rest.terms[0].atoms[0]; a.kind == maximum {
-			if least, ok := a.args[1].Constant(); ok && least.Add(c).Sign() <= 0 {
-				return Positive(a.args[0].Add(Const(c)))
+	return apply(maximum, keptWhole, p, Poly{})
+}
+
+// withoutFloorOfZero returns q if p is max(q, c) for a constant c that is at most 0.
+func (p Poly) withoutFloorOfZero() (Poly, bool) {
+	for _, t := range p.terms {
+		if len(t.atoms) != 1 || t.atoms[0].kind != maximum || t.coef.Sign() < 0 {
+			continue
+		}
+		a, rest := t.atoms[0], p.Sub(monomial(t.coef, t.atoms))
+		for i, arg := range a.args {
+			if least, ok := rest.Add(arg.Scale(t.coef)).Constant(); ok && least.Sign() <= 0 {
+				return rest.Add(a.args[1-i].Scale(t.coef)), true
 			}
 		}
 	}
-	return apply(maximum, keptWhole, p, Poly{})
+	return Poly{}, false
 }
 
 // plainlyNonNegative reports whether no coefficient of p and none of its atoms is ever negative.

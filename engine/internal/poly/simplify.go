@@ -67,17 +67,22 @@ func (f Facts) decide(a *Atom) (value Poly, reason Facts, ok bool) {
 func (f Facts) sharpen() Facts {
 	f = slices.Clone(f)
 	for i, c := range f {
-		if !c.nonZero {
-			continue
-		}
-		switch s := f.Range(c.p); {
-		case s.HasLo && s.Lo.Sign() >= 0:
-			f[i] = Below(Poly{}, c.p)
-		case s.HasHi && s.Hi.Sign() <= 0:
-			f[i] = Below(c.p, Poly{})
-		}
+		f[i] = f.sharper(c)
 	}
 	return Facts{}.With(f...)
+}
+
+func (f Facts) sharper(c Constraint) Constraint {
+	if !c.nonZero {
+		return c
+	}
+	switch s := f.Range(c.p); {
+	case s.HasLo && s.Lo.Sign() >= 0:
+		return Below(Poly{}, c.p)
+	case s.HasHi && s.Hi.Sign() <= 0:
+		return Below(c.p, Poly{})
+	}
+	return c
 }
 
 // irredundant drops each constraint that the others imply, latest first.
