@@ -93,4 +93,14 @@ func declareDependence(r *registry) {
 	field(r, "distances", "For each of `loops`, a formula for the second's iteration number less the first's whenever they do; "+
 		"None where that is not known to be fixed.", func(d engine.Dependence) []*engine.Formula { return d.Distances })
 	field(r, "why", "A stable code if nothing is known; otherwise None.", func(d engine.Dependence) any { return orNone(d.Why) })
+	query(r, "directions", "Every way in which the two can be ordered when they do, such as `[\"<>\", \"==\"]`: for each of `loops`, "+
+		"`<` if the first's iteration is the earlier, `=` or `>`. Beyond four loops, `*` stands for any of those.", engine.Dependence.Directions)
+
+	query(r, "conflicts", "One conflict for each direction that is possible between the accesses and calls of the loop and its inner loops. "+
+		"Values that phis carry round are not included.", engine.Loop.Conflicts)
+	record[engine.Conflict](r, "conflict", "Two executions that must stay in order: they may touch a byte that one writes, or one may not return.")
+	field(r, "source", "The earlier instruction.", func(c engine.Conflict) engine.Value { return c.Source })
+	field(r, "sink", "The later instruction.", func(c engine.Conflict) engine.Value { return c.Sink })
+	field(r, "direction", "As in `dependence.directions`, for the loops that hold both, from the one asked about inwards. "+
+		"It never begins with `>`, after any `=`.", func(c engine.Conflict) string { return c.Direction })
 }

@@ -195,6 +195,18 @@ type Dependence struct {
 	// distance. It is nil where it is not known to be fixed.
 	Distances []*Formula
 	Why       string // a stable code, if nothing is known
+
+	directions func() []string
+}
+
+// Directions returns every way in which the two can be ordered when they touch a common byte. Each has a character for
+// each of Loops: '<' if the first's iteration is the earlier, '=' or '>'; or beyond four loops '*', for any of those.
+func (d Dependence) Directions() (_ []string, err error) {
+	defer guard(&err)
+	if d.directions == nil {
+		return nil, errZero("dependence")
+	}
+	return d.directions(), nil
 }
 
 // String returns "never", "unknown (why)", or text such as "distance (1, *)".
@@ -223,6 +235,34 @@ func (v Value) Dependence(other Value, within Loop) (Dependence, error) {
 		}
 		d := s.nests().Dependence(v.id, other.id, scope)
 		loops := mapped(d.Loops, func(l flow.Loop) Loop { return v.fn.loop(s.G, l) })
-		return Dependence{d.Never, loops, mapped(d.Distances, s.optionalFormula), string(d.Why)}, nil
+		directions := func() []string { return s.nests().Directions(v.id, other.id, scope) }
+		return Dependence{d.Never, loops, mapped(d.Distances, s.optionalFormula), string(d.Why), directions}, nil
+	})
+}
+
+// A Conflict is a reason to keep two executions in order: they may touch a common byte, which one of them writes, or
+// one of them has an effect that must keep its place.
+type Conflict struct {
+	Source, Sink Value  // the earlier and the later
+	Direction    string // as in [Dependence.Directions]; the first character that is not '=' is never '>'
+}
+
+// String returns text such as "<> from %store to %load".
+func (c Conflict) String() string { return fmt.Sprintf("%s from %s to %s", c.Direction, c.Source, c.Sink) }
+
+// Conflicts returns one conflict for each direction that is possible among the instructions of l and of its inner loops,
+// between entering l and leaving it. The directions begin with l. Values that phis carry round are not included.
+func (l Loop) Conflicts() ([]Conflict, error) {
+	if err := l.Err(); err != nil {
+		return nil, err
+	}
+	return askValue(l.Header().Terminator(), func(s *snapshot) ([]Conflict, error) {
+		scope, err := s.scope(l)
+		if err != nil {
+			return nil, err
+		}
+		return mapped(s.nests().Conflicts(scope), func(c nest.Conflict) Conflict {
+			return Conflict{l.fn.value(c.Source), l.fn.value(c.Sink), c.Direction}
+		}), nil
 	})
 }

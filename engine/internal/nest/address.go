@@ -70,10 +70,11 @@ func (l *lifter) pointer(v ir.Value) pointer {
 		l.failed = false
 	}
 	if f.Op(v) == ir.OpPhi && l.current(v) {
-		if loop, start, next, ok := l.cycle(v); ok {
-			if step, ok := l.inboundsStep(v, next); ok {
-				return l.pointer(start).plus(l.iteration(loop).Poly().Scale(step), true)
+		if increment, ok := l.scev.B.Increment(v, nil); ok && increment.Start != 0 && increment.Flags.Has(ir.InBounds) {
+			if offset := l.travelled(v, &increment, true); !l.failed {
+				return l.pointer(increment.Start).plus(offset, true)
 			}
+			l.failed = false
 		}
 	}
 	e := l.scev.OfAt(v, f.BlockOf(l.at))
@@ -102,25 +103,6 @@ func (l *lifter) stepOffset(gep ir.Value) poly.Poly {
 		offset = offset.Add(index.Scale(apint.FromUint64(step.Scale)))
 	}
 	return l.limited(offset)
-}
-
-// inboundsStep returns how far next is from phi, if only constant inbounds steps lead there.
-func (n *Analysis) inboundsStep(phi, next ir.Value) (apint.Int, bool) {
-	var step apint.Int
-	for range maxSteps {
-		if next = n.f.StripPointerCasts(next); next == phi {
-			return step, true
-		}
-		if n.f.Op(next) != ir.OpGEP || !n.f.Flags(next).Has(ir.InBounds) {
-			break
-		}
-		constant, terms := n.f.DecomposeGEP(next, nil)
-		if len(terms) > 0 {
-			break
-		}
-		step, next = step.Add(constant), n.f.Arg(next, 0)
-	}
-	return step, false
 }
 
 // A Footprint bounds the bytes that an access touches in one run of a loop. They

@@ -1,6 +1,7 @@
 package nest
 
 import (
+	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/poly"
 )
@@ -88,8 +89,8 @@ func (l *lifter) is(test ir.Value, want bool) condition {
 			return l.is(f.Arg(test, 0), !want)
 		}
 		// The second operand of a select may be poison where the first decides, so it is asked only elsewhere.
-		if first, second, decisive, ok := l.connective(test); ok {
-			if want == decisive {
+		if first, second, isAnd := behaviour.Logical(f, test); first != 0 {
+			if want != isAnd {
 				return l.is(first, want).or(l.is(first, !want).and(l.is(second, want)))
 			}
 			return l.is(first, want).and(l.is(second, want))
@@ -105,19 +106,4 @@ func (l *lifter) is(test ir.Value, want bool) condition {
 func (n *Analysis) isBool(v ir.Value, want bool) bool {
 	c, ok := n.f.Int(v)
 	return ok && c.IsZero() != want
-}
-
-// connective takes apart an "and" or an "or", in either spelling. An operand
-// with the decisive value gives the result that value.
-func (n *Analysis) connective(v ir.Value) (first, second ir.Value, decisive, ok bool) {
-	switch args := n.f.Args(v); n.f.Op(v) {
-	case ir.OpAnd, ir.OpOr:
-		return args[0], args[1], n.f.Op(v) == ir.OpOr, true
-	case ir.OpSelect:
-		if n.isBool(args[1], true) {
-			return args[0], args[2], true, true
-		}
-		return args[0], args[1], false, n.isBool(args[2], false)
-	}
-	return 0, 0, false, false
 }

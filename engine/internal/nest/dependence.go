@@ -22,8 +22,13 @@ type Dependence struct {
 // Dependence relates two accesses that lie in scope. It sets the domain of one
 // beside a renamed copy of the other's, and solves for their addresses to meet.
 func (n *Analysis) Dependence(first, second ir.Value, scope flow.Loop) Dependence {
-	common := n.g.CommonLoop(n.g.LoopOfValue(first), n.g.LoopOfValue(second))
-	result := Dependence{Loops: n.around(n.g.Header(common), scope)}
+	result, _ := n.meet(first, second, scope)
+	return result
+}
+
+// meet also returns what is known of every meeting.
+func (n *Analysis) meet(first, second ir.Value, scope flow.Loop) (result Dependence, known poly.Facts) {
+	result.Loops = n.commonLoops(first, second, scope)
 	result.Distances = make([]*poly.Poly, len(result.Loops))
 	x, whyX := n.access(first)
 	y, whyY := n.access(second)
@@ -37,11 +42,20 @@ func (n *Analysis) Dependence(first, second ir.Value, scope flow.Loop) Dependenc
 	case n.varies(x.base, scope):
 		result.Why = VaryingAddress
 	default:
-		if !n.meter.Run(questionFuel, func() { n.newMeeting(x, y, scope).solve(&result) }) && result.Why != "" {
+		enough := n.meter.Run(questionFuel, func() {
+			m := n.newMeeting(x, y, scope)
+			m.solve(&result)
+			known = m.facts
+		})
+		if !enough && result.Why != "" {
 			result.Why = TooComplex
 		}
 	}
-	return result
+	return result, known
+}
+
+func (n *Analysis) commonLoops(first, second ir.Value, scope flow.Loop) []flow.Loop {
+	return n.around(n.g.Header(n.g.CommonLoop(n.g.LoopOfValue(first), n.g.LoopOfValue(second))), scope)
 }
 
 // separate reports whether two pointers are known to lead to different objects.

@@ -127,6 +127,5 @@ func (n *Analysis) refusal(b ir.Block) Reason {
 
 // everyIteration reports whether b runs in each iteration of its loop that takes a backedge.
 func (n *Analysis) everyIteration(b ir.Block) bool {
-	skips := func(latch ir.Block) bool { return !n.g.Dominates(b, latch) }
-	return !slices.ContainsFunc(n.g.Latches(n.g.LoopOf(b)), skips)
+	return n.scev.B.EveryIteration(b, n.g.LoopOf(b))
 }

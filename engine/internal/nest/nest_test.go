@@ -61,6 +61,7 @@ func TestExamplesOnAllSmallSizes(t *testing.T) {
 //	; footprint ACCESS: START, END [(bound)]
 //	; shape ACCESS: SUBSCRIPTS of EXTENTS
 //	; dependence ACCESS ACCESS: DISTANCES
+//	; directions ACCESS ACCESS: VECTORS
 //
 // An access goes by the name of its address.
 func TestCases(t *testing.T) {
@@ -109,6 +110,8 @@ func (n *Analysis) answer(words []string) (string, bool) {
 	case "shape":
 		s, _ := n.Shape(access(2))
 		return n.list(pointers(s.Subscripts)) + " of " + n.list(pointers(s.Extents)), true
+	case "directions":
+		return strings.Join(n.Directions(access(2), access(3), flow.NoLoop), " "), true
 	case "dependence":
 		return n.describe(n.Dependence(access(2), access(3), flow.NoLoop)), true
 	}
@@ -133,6 +136,7 @@ func TestOracleRefutesFalseClaims(t *testing.T) {
 		"subscript":           func(c *claims) { spoilAll(c.shapes, func(s *Shape) { s.Subscripts[0] = s.Subscripts[0].Plus(1) }) },
 		"stride":              func(c *claims) { spoilAll(c.shapes, func(s *Shape) { s.Strides[0] = s.Strides[1] }) },
 		"never":               func(c *claims) { spoilAll(c.dependences, func(d *Dependence) { d.Never = true }) },
+		"direction":           func(c *claims) { spoilAll(c.directions, func(d *[]string) { *d = []string{"=="} }) },
 		"distance":            func(c *claims) { spoilAll(c.dependences, func(d *Dependence) { slices.Reverse(d.Distances) }) },
 	} {
 		c := collectClaims(analyze(t, f))

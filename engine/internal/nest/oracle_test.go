@@ -1,6 +1,7 @@
 package nest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,6 +38,7 @@ type claims struct {
 	shapes      map[ir.Value]Shape
 	footprints  map[scoped]Footprint
 	dependences map[[2]scoped]Dependence
+	directions  map[[2]scoped][]string
 }
 
 type scoped struct {
@@ -49,7 +51,7 @@ func (n *Analysis) scopes(v ir.Value) []flow.Loop {
 }
 
 func collectClaims(n *Analysis) *claims {
-	c := &claims{n, map[counted]Total{}, map[ir.Value]Shape{}, map[scoped]Footprint{}, map[[2]scoped]Dependence{}}
+	c := &claims{n, map[counted]Total{}, map[ir.Value]Shape{}, map[scoped]Footprint{}, map[[2]scoped]Dependence{}, map[[2]scoped][]string{}}
 	var accesses []ir.Value
 	for b := range n.f.Blocks() {
 		for _, per := range n.scopes(n.f.Terminator(b)) {
@@ -72,6 +74,7 @@ func collectClaims(n *Analysis) *claims {
 			for _, w := range accesses[i:] {
 				if n.g.Contains(scope, n.g.LoopOfValue(w)) {
 					c.dependences[[2]scoped{{v, scope}, {w, scope}}] = n.Dependence(v, w, scope)
+					c.directions[[2]scoped{{v, scope}, {w, scope}}] = n.Directions(v, w, scope)
 				}
 			}
 		}
@@ -286,7 +289,14 @@ func (w *watcher) checkDependence(first, second event) {
 		if !ok || first.entries[scope] != second.entries[scope] {
 			continue
 		}
-		wrong := d.Never
+		var direction []byte
+		for _, l := range d.Loops {
+			direction = append(direction, "<=>"[1+cmp.Compare(first.iterations[l], second.iterations[l])])
+		}
+		possible := w.directions[[2]scoped{{first.access, scope}, {second.access, scope}}]
+		wrong := d.Never || !slices.ContainsFunc(possible, func(vector string) bool {
+			return strings.HasPrefix(string(direction), strings.TrimRight(vector, "*"))
+		})
 		for i, l := range d.Loops {
 			if d.Distances[i] != nil {
 				wrong = wrong || !w.eval(*d.Distances[i]).Is(second.iterations[l]-first.iterations[l])
@@ -295,7 +305,7 @@ func (w *watcher) checkDependence(first, second event) {
 		}
 		if wrong {
 			w.refute("%s at %v meets %s at %v in loop %d, but the answer is %s", irtext.Instruction(w.f, first.access), first.iterations[1:],
-				irtext.Instruction(w.f, second.access), second.iterations[1:], scope, w.describe(d))
+				irtext.Instruction(w.f, second.access), second.iterations[1:], scope, fmt.Sprint(w.describe(d), possible))
 		}
 	}
 }

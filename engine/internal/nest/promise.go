@@ -26,10 +26,8 @@ func (n *Analysis) promises(b ir.Block, context poly.Facts) poly.Facts {
 // firstPromises returns those of l's header in its first iteration. They hold
 // on entry, if nothing can keep the header from reaching its branch.
 func (n *Analysis) firstPromises(l flow.Loop, context poly.Facts) poly.Facts {
-	for v := range n.f.Instrs(n.g.Header(l)) {
-		if n.f.Effects(v).Any(ir.MayNotContinue) {
-			return nil
-		}
+	if !n.scev.B.Certain(n.f.Terminator(n.g.Header(l))) {
+		return nil
 	}
 	first := poly.Equal(n.iteration(l).Poly(), poly.Poly{})
 	promised := n.promises(n.g.Header(l), context.With(first...)).Substitute(n.iteration(l), poly.Poly{})

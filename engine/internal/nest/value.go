@@ -2,6 +2,7 @@ package nest
 
 import (
 	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -99,12 +100,16 @@ func (n *Analysis) exactReading(v ir.Value, preferred bool) (signed, ok bool) {
 	case ir.OpOr:
 		return preferred, flags.Has(ir.Disjoint)
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl:
-		if flags.Has(ir.NSW | ir.NUW) {
-			return preferred, true
-		}
-		return flags.Has(ir.NSW), flags&(ir.NSW|ir.NUW) != 0
+		return readingOf(flags, preferred)
 	}
 	return false, false
+}
+
+func readingOf(flags ir.Flags, preferred bool) (signed, ok bool) {
+	if flags.Has(ir.NSW | ir.NUW) {
+		return preferred, true
+	}
+	return flags.Has(ir.NSW), flags&(ir.NSW|ir.NUW) != 0
 }
 
 func (n *Analysis) shiftAmount(v ir.Value) (int, bool) {
@@ -112,34 +117,34 @@ func (n *Analysis) shiftAmount(v ir.Value) (int, bool) {
 	return int(amount), ok && amount >= 0 && amount < int64(n.f.Type(v).Bits())
 }
 
-// cycle takes apart a header phi with one way in and one backedge.
-func (n *Analysis) cycle(phi ir.Value) (l flow.Loop, start, next ir.Value, ok bool) {
-	l = n.g.LoopOfValue(phi)
-	if l == flow.NoLoop || n.g.Header(l) != n.f.BlockOf(phi) || n.g.Entering(l) == 0 || n.g.Latch(l) == 0 {
-		return l, 0, 0, false
-	}
-	return l, n.f.Incoming(phi, n.g.Entering(l)), n.f.Incoming(phi, n.g.Latch(l)), true
-}
-
-// counter lifts a phi that adds an invariant step with a no-wrap flag. Poison
+// counter lifts a phi that takes invariant steps with a no-wrap flag. Poison
 // would stay in it for good, so as it is not poison, no step so far has wrapped.
 func (l *lifter) counter(phi ir.Value, signed bool) (poly.Poly, bool) {
-	loop, start, next, ok := l.cycle(phi)
-	if !ok || l.f.Op(next) != ir.OpAdd {
+	increment, ok := l.scev.B.Increment(phi, nil)
+	reading, flagged := readingOf(increment.Flags, signed)
+	if !ok || !flagged || increment.Start == 0 {
 		return poly.Poly{}, false
 	}
-	own, step := l.f.Arg(next, 0), l.f.Arg(next, 1)
-	if step == phi {
-		own, step = step, own
-	}
-	reading, ok := l.exactReading(next, signed)
-	if !ok || own != phi || l.varies(step, loop) {
-		return poly.Poly{}, false
-	}
-	p := l.value(start, reading)
-	promised := l.promised // the step may be poison until it is first taken
-	p, l.promised = p.Add(l.value(step, reading).Mul(l.iteration(loop).Poly())), promised
+	p := l.value(increment.Start, reading).Add(l.travelled(phi, &increment, reading))
 	return l.reread(p, l.f.Type(phi).Bits(), reading, signed), true
+}
+
+// travelled lifts what the increments of a phi have added so far, none of which has wrapped.
+func (l *lifter) travelled(phi ir.Value, increment *behaviour.Increment, signed bool) poly.Poly {
+	var step poly.Poly
+	promised := l.promised // a step may be poison until it is first taken
+	for _, move := range increment.Moves() {
+		switch {
+		case move.By == 0:
+			step = step.Add(l.stepOffset(move.Instr))
+		case move.Subtracts:
+			step = step.Sub(l.value(move.By, signed))
+		default:
+			step = step.Add(l.value(move.By, signed))
+		}
+	}
+	l.promised = promised
+	return l.limited(step.Mul(l.iteration(l.g.LoopOfValue(phi)).Poly()))
 }
 
 // signedDivisor returns the positive constant by which an sdiv or an ashr divides.

@@ -216,6 +216,8 @@ done:
 ; dependence here far: (-m)
 ; dependence even odd: never
 ; dependence here even: no-distance
+; directions here even: = >
+; directions here ahead: >
 ; dependence here beyond: never
 ; footprint odd: 4, 8*n
 define void @linear_accesses(ptr %a, i32 %n, i32 %m) {
