@@ -105,12 +105,16 @@ func planAt(before Value, es []Expr, options ExpandOptions, complete func(*snaps
 	return &Plan{series: series, s: s, plan: plan}, nil
 }
 
-// seriesFor returns the series that the function is in, with an analysis that knows es and at. Commits only add, so
-// the analysis that a series has will do for what it knew, which keeps a run of expansions linear.
+// patientAnalyses is how many analyses a series takes that can be revised, before it takes a complete one.
+const patientAnalyses = 3
+
+// seriesFor returns the series that the function is in, with an analysis that knows es and at. A short series, as between
+// other edits, has the analysis revised after each commit. A long one completes it: commits only add, so it will then
+// do for what it knew. Either way a run of expansions is linear.
 func (fn *function) seriesFor(es []Expr, at ir.Value) (*planSeries, error) {
 	series := fn.plans
 	continues := series != nil && series.last == fn.now()
-	if continues && series.s.G.Position(at) != 0 && !slices.ContainsFunc(es, series.s.isNewTo) {
+	if continues && series.complete && series.s.G.Position(at) != 0 && !slices.ContainsFunc(es, series.s.isNewTo) {
 		return series, nil
 	}
 	s, err := fn.analysis()
@@ -118,8 +122,16 @@ func (fn *function) seriesFor(es []Expr, at ir.Value) (*planSeries, error) {
 	case err != nil:
 		return nil, err
 	case !continues:
-		fn.plans = &planSeries{fn.now(), s, fn.newExpander(s)}
+		var earlier *expand.Expander
+		if series != nil {
+			earlier = series.expander
+		}
+		fn.plans = &planSeries{last: fn.now(), s: s, expander: expand.NewUntilEdit(s.Analysis, fn.expandOptions(), earlier)}
 	case s != series.s:
+		if series.analyses++; series.analyses >= patientAnalyses {
+			s.Complete()
+			series.complete = true
+		}
 		series.s, series.expander = s, series.expander.Successor(s.Analysis)
 	}
 	return fn.plans, nil
@@ -136,9 +148,9 @@ func (s *snapshot) isNewTo(e Expr) bool {
 	})
 }
 
-func (fn *function) newExpander(s *snapshot) *expand.Expander {
+func (fn *function) expandOptions() expand.Options {
 	t, _ := target.ForTriple(fn.ir.Module.Triple)
-	return expand.New(s.Analysis, expand.Options{Target: t, ProveFlags: true})
+	return expand.Options{Target: t, ProveFlags: true}
 }
 
 // request converts all but the expression and the place.

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"scevscript/engine/internal/gen"
@@ -27,14 +28,22 @@ func randomPass(rng *rand.Rand) Pass {
 	if rng.IntN(2) == 0 {
 		return ExpandRecurrences(options)
 	}
-	return FunctionPass("expand-values", func(f Function) error { return expandValues(f, options) })
+	batch := []int{1, 2, 5, 1 << 20}[rng.IntN(4)]
+	return FunctionPass("expand-values", func(f Function) error {
+		for values := range slices.Chunk(noError(f.Instructions()), batch) {
+			if err := expandValues(values, options); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // expandValues replaces every value that can be by the expansion of its own expression.
-func expandValues(f Function, options ExpandOptions) error {
+func expandValues(candidates []Value, options ExpandOptions) error {
 	var values []Value
 	var plans []*Plan
-	for _, v := range noError(f.Instructions()) {
+	for _, v := range candidates {
 		if e := noError(v.SCEV()); !e.IsZero() && v.Opcode() != "phi" && e.Kind() != "unknown" {
 			options.Type = v.Type()
 			if plan := noError(e.Plan(v, options)); plan.Legal() {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/scev"
 )
 
 // noError returns x, and panics on an error, which fails the test that is running.
@@ -178,5 +179,28 @@ func TestParallelWorkEqualsSerial(t *testing.T) {
 	}
 	if serial, parallel := answers(1), answers(8); serial != parallel || !strings.Contains(serial, "@f16,") {
 		t.Errorf("on one core:\n%s\non eight:\n%s", serial, parallel)
+	}
+}
+
+func TestAPolicyIsAnsweredFromTheAnalysisOfItsPass(t *testing.T) {
+	m := readExample(t, "kernels.ll")
+	asked, analyses := 0, map[*function]map[*scev.Analysis]bool{}
+	policy := func(step Step, _ []Position) (int, error) {
+		fn := step.Use.fn
+		if analyses[fn] == nil {
+			analyses[fn] = map[*scev.Analysis]bool{}
+		}
+		analyses[fn][noError(fn.analysis()).Analysis] = true
+		asked++
+		return 0, nil
+	}
+	noError(m.Run(RunOptions{}, ExpandRecurrences(ExpandOptions{Fresh: true, Hoist: policy})))
+	for fn, seen := range analyses {
+		if len(seen) != 1 {
+			t.Errorf("%s was analysed %d times", Function{fn}, len(seen))
+		}
+	}
+	if asked <= len(analyses) {
+		t.Errorf("the policy was asked only %d times", asked)
 	}
 }

@@ -25,6 +25,8 @@ type planSeries struct {
 	last     stamp
 	s        *snapshot
 	expander *expand.Expander // for s
+	analyses int              // that it has had before s
+	complete bool             // s is, and has been since before the expander was made
 }
 
 // Legal reports whether p can be committed.
@@ -75,7 +77,7 @@ func (s *snapshot) refusal(p *expand.Plan) string {
 		return fmt.Sprintf("%s is not defined on every path to `%s`", s.fn.value(s.X.Value(p.Culprit)), use.Text())
 	case expand.BeforeLoop:
 		return fmt.Sprintf("the recurrence %s has no value before `%s`, which can be reached without entering its loop",
-			s.String(p.Culprit), use.Text())
+			s.expr(p.Culprit), use.Text())
 	case expand.WrongType:
 		m := s.fn.module
 		return fmt.Sprintf("the expression has type %s, and no pointer cast gives %s", m.typ(s.X.Type(p.Culprit)), m.typ(p.Request.Type))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"scevscript/engine/internal/expand"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/loopform"
@@ -35,7 +36,7 @@ func (l Loop) Version(conditions []Expr, options ExpandOptions) (versions Versio
 		if r.Expr, err = s.conjunction(ids); err != nil {
 			return err
 		}
-		x := fn.newExpander(s)
+		x := expand.New(s.Analysis, fn.expandOptions())
 		x.Target = cmp.Or(options.Target, x.Target)
 		plan, copied := x.Version(id, r)
 		switch {

@@ -80,13 +80,12 @@ type Expander struct {
 	g *flow.Graph
 	x *expr.Arena
 
-	ledger *ledger
-	equals equalValues
-	index  *index // built on first need
-	// stepLeaves maps the leaves of recurrences' steps to their loops. It is built on first need.
-	stepLeaves map[ir.Value][]flow.Loop
-	history    history
-	estimates  *estimates // built when a policy first asks
+	ledger    *ledger
+	equals    equalValues
+	index     *index // built on first need
+	horizon   int    // the index is to cover the blocks before this place in the graph's order
+	history   history
+	estimates *estimates // built when a policy first asks
 
 	idle *planner
 	err  error
@@ -95,14 +94,30 @@ type Expander struct {
 // New returns an expander for a function that has not been edited since it was analysed.
 func New(a *scev.Analysis, options Options) *Expander {
 	a.Complete()
+	return NewUntilEdit(a, options, nil)
+}
+
+// NewUntilEdit is New without completing the analysis, so that it costs nothing for the code after a request. Unless the
+// analysis is complete already, nothing may be planned after an edit. An earlier expander, if any, passes on its
+// index of the same analysis, and its tables, which are as large as the function.
+func NewUntilEdit(a *scev.Analysis, options Options, earlier *Expander) *Expander {
 	start := a.F.Checkpoint()
-	return &Expander{Options: options, a: a, f: a.F, g: a.G, x: a.X, ledger: &ledger{}, history: history{start: start, seen: start}}
+	x := &Expander{Options: options, a: a, f: a.F, g: a.G, x: a.X, ledger: &ledger{}, history: history{start: start, seen: start}}
+	if a.IsComplete() {
+		x.horizon = len(a.G.Order())
+	} else if earlier != nil && earlier.a == a {
+		x.index, x.equals = earlier.index, earlier.equals.surrender()
+		if x.idle, earlier.idle = earlier.idle, nil; x.idle != nil {
+			x.idle.Expander = x
+		}
+	}
+	return x
 }
 
 // Successor returns an expander for a later analysis of the same function, with the same control flow. The two share
 // what they commit.
 func (x *Expander) Successor(a *scev.Analysis) *Expander {
-	next := New(a, x.Options)
+	next := NewUntilEdit(a, x.Options, x)
 	next.ledger = x.ledger
 	return next
 }
@@ -189,6 +204,7 @@ func (x *Expander) plan(r Request, askPolicy bool) *planner {
 // begin takes a planner. The scratch of the last one is reused, unless a policy is planning from inside a plan.
 func (x *Expander) begin(r Request, at Position, askPolicy bool) *planner {
 	x.catchUp()
+	x.widenHorizon(at.Block)
 	p := x.idle
 	if x.idle = nil; p == nil {
 		p = &planner{Expander: x}

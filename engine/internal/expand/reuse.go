@@ -1,101 +1,12 @@
 package expand
 
 import (
-	"slices"
 	"sort"
 
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 )
-
-// An index finds the analysed instructions by their expressions.
-type index struct {
-	first  []int32    // by expression: where its instructions begin in values; they end where the next one's begin
-	values []ir.Value // in program order within each expression
-	loops  []loopIndex
-}
-
-type loopIndex struct {
-	variables     []loopVariable // the first maxPhis
-	counterWidths []int          // of the phis that count 0, 1, 2, ...
-	widest        int            // of its recurrences, up to 64 bits
-}
-
-// A loopVariable is a header phi that is an affine recurrence.
-type loopVariable struct {
-	value ir.Value
-	rec   expr.Expr
-	made  bool // by a commit, so it is known to add no poison
-}
-
-func (x *Expander) indexed() *index {
-	if x.index != nil {
-		return x.index
-	}
-	type pair struct {
-		v ir.Value
-		e expr.Expr
-	}
-	pairs := make([]pair, 0, x.f.NumValues()/2)
-	in := &index{loops: make([]loopIndex, x.g.NumLoops()+1)}
-	for _, b := range x.g.Order() {
-		for v := x.f.First(b); v != 0; v = x.f.Next(v) {
-			if t := x.f.Type(v); !t.IsInt() && !t.IsPointer() || x.g.Position(v) == 0 {
-				continue
-			}
-			if e := x.a.Of(v); len(x.x.Args(e)) > 0 || x.x.Kind(e) == expr.VScale {
-				pairs = append(pairs, pair{v, e})
-				x.indexRecurrence(in, v, e)
-			}
-		}
-	}
-	in.first, in.values = make([]int32, x.x.Len()+1), make([]ir.Value, len(pairs))
-	for _, p := range pairs {
-		in.first[p.e]++
-	}
-	for e := 1; e < len(in.first); e++ {
-		in.first[e] += in.first[e-1]
-	}
-	for _, p := range slices.Backward(pairs) {
-		in.first[p.e]--
-		in.values[in.first[p.e]] = p.v
-	}
-	x.index = in
-	return in
-}
-
-func (x *Expander) indexRecurrence(in *index, v ir.Value, e expr.Expr) {
-	const widestCounter = 64
-	l := x.x.Loop(e)
-	if l == flow.NoLoop {
-		return
-	}
-	loop, bits := &in.loops[l], x.x.Bits(e)
-	if bits <= widestCounter {
-		loop.widest = max(loop.widest, bits)
-	}
-	if x.f.Op(v) != ir.OpPhi || x.f.BlockOf(v) != x.g.Header(l) || !x.x.IsAffine(e, l) {
-		return
-	}
-	loop.addVariable(loopVariable{value: v, rec: e})
-	if x.x.Is(x.x.Start(e), 0) && x.x.Is(x.x.Step(e), 1) && !slices.Contains(loop.counterWidths, bits) {
-		loop.counterWidths = append(loop.counterWidths, bits)
-	}
-}
-
-func (loop *loopIndex) addVariable(v loopVariable) {
-	if len(loop.variables) < maxPhis {
-		loop.variables = append(loop.variables, v)
-	}
-}
-
-func (in *index) valuesOf(e expr.Expr) []ir.Value {
-	if int(e)+1 >= len(in.first) {
-		return nil
-	}
-	return in.values[in.first[e]:in.first[e+1]]
-}
 
 // equalValues lists, latest first, the values that are known to equal an expression and to add no poison.
 type equalValues struct {
@@ -106,13 +17,24 @@ type equalValues struct {
 type equalValue struct {
 	fact
 	flags   ir.Flags // those that it was made with
+	e       expr.Expr
 	earlier int32
+}
+
+// surrender empties q, and returns its tables for another's use.
+func (q *equalValues) surrender() equalValues {
+	for _, entry := range q.entries {
+		q.latest[entry.e] = 0
+	}
+	empty := equalValues{q.latest, q.entries[:0]}
+	*q = equalValues{}
+	return empty
 }
 
 func (x *Expander) recordEqual(e expr.Expr, f fact) {
 	q := &x.equals
 	q.latest = grown(q.latest, int(e)+1)
-	q.entries = append(q.entries, equalValue{f, x.f.Flags(ir.Value(f.operand)), q.latest[e]})
+	q.entries = append(q.entries, equalValue{f, x.f.Flags(ir.Value(f.operand)), e, q.latest[e]})
 	q.latest[e] = int32(len(q.entries))
 }
 

@@ -52,7 +52,7 @@ const (
 // which no longer shows that the step is ignored when the count is 0. The product keeps two variable factors, or folds
 // into a recurrence, so a leaf of some loop's step that appears in either is frozen, next to that loop or after it.
 func (p *planner) findLostShields(e expr.Expr, at Position) {
-	if len(p.x.Args(e)) > 0 && len(p.leavesOfSteps()) > 0 {
+	if len(p.x.Args(e)) > 0 && len(p.indexed().stepLeaves) > 0 {
 		p.visitForShields(e, plainly, at)
 	}
 }
@@ -82,7 +82,7 @@ func (p *planner) visitForShields(e expr.Expr, context visit, at Position) {
 }
 
 func (p *planner) lostShield(v ir.Value, context visit, at Position) bool {
-	loops := p.stepLeaves[v]
+	loops := p.indexed().stepLeaves[v]
 	left := len(loops) > maxPhis || slices.ContainsFunc(loops, func(l flow.Loop) bool {
 		return !p.g.Contains(l, at.Loop) &&
 			(p.g.Dominates(p.g.Header(l), at.Block) || context == inProduct && p.entry(l).Block == at.Block)
@@ -92,40 +92,6 @@ func (p *planner) lostShield(v ir.Value, context visit, at Position) bool {
 	}
 	p.local = true
 	return !p.notPoison(v, at)
-}
-
-func (x *Expander) leavesOfSteps() map[ir.Value][]flow.Loop {
-	if x.stepLeaves != nil {
-		return x.stepLeaves
-	}
-	x.stepLeaves = map[ir.Value][]flow.Loop{}
-	for l := flow.Loop(1); int(l) <= x.g.NumLoops(); l++ {
-		for phi := range x.f.Phis(x.g.Header(l)) {
-			if x.g.Position(phi) != 0 {
-				x.noteSteps(x.a.Of(phi), l)
-			}
-		}
-	}
-	return x.stepLeaves
-}
-
-// noteSteps records the leaves that may be poison in the steps of a phi of l, which may be a cast of a recurrence.
-func (x *Expander) noteSteps(e expr.Expr, l flow.Loop) {
-	for x.x.Kind(e).IsExtension() {
-		e = x.x.Arg(e, 0)
-	}
-	if x.x.Loop(e) != l {
-		return
-	}
-	for _, step := range x.x.Args(e)[1:] {
-		x.x.Any(step, func(part expr.Expr) bool {
-			v := x.x.Value(part)
-			if loops := x.stepLeaves[v]; v != 0 && (len(loops) == 0 || loops[len(loops)-1] != l) && !x.f.IsNoUndef(v) {
-				x.stepLeaves[v] = append(loops, l)
-			}
-			return false
-		})
-	}
 }
 
 // holdsFrozen reports whether e has a leaf that this plan freezes, so that no existing value will do for it.

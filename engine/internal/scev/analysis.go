@@ -49,6 +49,7 @@ type Analysis struct {
 	done      int              // the blocks before this index have been analysed
 	state     ir.Checkpoint    // of the function, as it is being analysed
 	retired   int              // about how many expressions edits have put out of use
+	revisions []int32          // for each revision, the index from which it took the schedule back
 	complete  bool
 }
 

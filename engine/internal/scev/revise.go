@@ -32,8 +32,21 @@ func (a *Analysis) Revise() bool {
 	a.B.Forget(touched)
 	a.facts.Retract(mark, from)
 	a.values.Retract(undone, touched.Instrs)
+	a.revisions = append(a.revisions, int32(from))
 	a.done, a.state = kept, a.F.Checkpoint()
 	return true
+}
+
+// Revision counts the revisions so far.
+func (a *Analysis) Revision() int { return len(a.revisions) }
+
+// KeptSince returns how many blocks, in the graph's order, no revision since an earlier one has taken back.
+func (a *Analysis) KeptSince(revision int) int {
+	kept := len(a.blocks)
+	for _, from := range a.revisions[revision:] {
+		kept = min(kept, int(from))
+	}
+	return kept
 }
 
 // firstAffected returns the index in the graph's order of the first step that read something touched. A step reads its own
