@@ -9,6 +9,11 @@ func declareCounts(r *registry) {
 		"expression, or None. It holds in every run without undefined behaviour.", engine.Loop.Backedges)
 	query(r, "max_backedges", "An upper bound on `backedges`, which is the count itself if that is known; or None.", engine.Loop.MaxBackedges)
 	query(r, "constant_max", "An upper bound on `backedges` as an int, or None.", engine.Loop.ConstantMax)
+	query(r, "strict_backedges", "`backedges`, if it also bounds the runs that never leave, because they end inside a call or in an "+
+		"endless inner loop; otherwise None. A transformation may rely only on the strict counts.", engine.Loop.StrictBackedges)
+	query(r, "strict_max_backedges", "A number of backedges that no run exceeds, as an expression; or None.", engine.Loop.StrictMaxBackedges)
+	query(r, "strict_constant_max", "The same as an int, or None.", engine.Loop.StrictConstantMax)
+	query(r, "always_ends", "Whether neither it nor any cycle in it can go round for ever.", engine.Loop.AlwaysEnds)
 	query(r, "why", "A stable code for why `backedges` is None; otherwise None.", func(l engine.Loop) (any, error) {
 		why, err := l.Why()
 		return orNone(why), err

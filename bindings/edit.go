@@ -13,7 +13,8 @@ func declareEdits(r *registry) {
 		"Makes an instruction and returns it: a binary operation, a cast or `load` of the given `type`, `icmp`, `select`, `freeze`, "+
 			"`store`, `getelementptr` by a number of bytes, `umin`, `umax`, `smin` or `smax`. An int operand takes the type of "+
 			"another. Like every edit, it is refused with nothing changed if the function would become invalid.", insert)
-	method(r, "constant(n, type)", "An integer constant, as an operand. A type can be given by its name, such as `\"i32\"`.", constant)
+	method(r, "constant(n, type)", "A constant, as an operand: from an int, or from IR text such as `\"1.5\"` or `\"null\"`. "+
+		"A type can be given by its text, such as `\"i32\"`.", constant)
 	method(r, `insert_phi(type, name = "")`, "Makes a phi that takes poison from every predecessor, until `set_incoming` says otherwise.", insertPhi)
 
 	field(r, "flags", "The list of its flags among `nuw`, `nsw`, `exact`, `disjoint`, `nneg`, `samesign`, `inbounds`, `nusw` and `volatile`.",
@@ -94,8 +95,10 @@ func constant(c *call, f engine.Function) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, ok := n.(starlark.Int); !ok {
-		return nil, wrongType(n, "int")
+	if text, ok := starlark.AsString(n); ok {
+		return f.ParseConstant(t, text)
+	} else if _, ok := n.(starlark.Int); !ok {
+		return nil, wrongType(n, "int or string")
 	}
 	return toOperand(f, n, t)
 }

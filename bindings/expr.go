@@ -13,9 +13,11 @@ import (
 
 func declareExpr(r *registry) {
 	handle[engine.Expr](r, "expr", "A closed form for an integer or a pointer, printed in LLVM's notation. `+`, `-` and `*` wrap, and an int "+
-		"takes the other side's type. `==` compares forms, and is always False against an int: use `signed` or `scev.prove`.").operators = operators{
+		"takes the other side's type. `&`, `|` and `~` are and, or and not of `i1` conditions. "+
+		"`==` compares forms, and is always False against an int: use `signed` or `scev.prove`.").operators = operators{
 		binary: applyOperator,
 		negate: func(e any) (any, error) { return times(e.(engine.Expr), -1) },
+		invert: func(e any) (any, error) { return e.(engine.Expr).Not() },
 		equal:  func(a, b any) (bool, error) { return a.(engine.Expr).Equal(b.(engine.Expr)) },
 		hash:   func(e any) (uint32, error) { return hashExpr(r.host.seed, e.(engine.Expr), 2), nil },
 	}
@@ -88,6 +90,10 @@ func applyOperator(op binaryOp) (any, error) {
 		apply = engine.Expr.Sub
 	case syntax.STAR:
 		apply = engine.Expr.Mul
+	case syntax.AMP:
+		apply = engine.Expr.And
+	case syntax.PIPE:
+		apply = engine.Expr.Or
 	case syntax.SLASH, syntax.SLASHSLASH, syntax.PERCENT:
 		return nil, fmt.Errorf("%s is not defined on expressions; use scev.udiv or scev.urem", op.token)
 	default:

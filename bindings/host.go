@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io"
+	"io/fs"
 	"maps"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"go.starlark.net/starlark"
+
+	"scevscript/engine"
 )
 
 // Options say what a host's scripts see and may do. The zero value runs them with the bundled
@@ -28,6 +31,14 @@ type Options struct {
 	// Load, if set, is asked first for the source of every script and loaded file. It returns an
 	// error that wraps [io/fs.ErrNotExist] to leave a name to the file system and the library.
 	Load func(path string) ([]byte, error)
+
+	// Library is searched before the bundled library, and is laid out like it: commands at the top, passes/NAME.star and
+	// policies/NAME.star for use by name, and whatever those load. Scripts need no permission to read it.
+	Library fs.FS
+
+	// Passes and Policies can be named wherever the bundled ones can, and win over them.
+	Passes   map[string]engine.Pass
+	Policies map[string]engine.Policy
 
 	// MaxSteps stops each run after that many calls and loop turns. Zero means no limit.
 	MaxSteps uint64
@@ -109,9 +120,15 @@ func New(options Options) (*Host, error) {
 }
 
 // Define gives a name to a Go value in all later runs. The value may be an engine handle such as
-// a module, a number, a string, a slice of those, or any Starlark value. A module keeps the
+// a module, a pass, a policy, a number, a string, a slice of those, or any Starlark value. A module keeps the
 // context that it was read with.
 func (h *Host) Define(name string, value any) error {
+	switch policy := value.(type) {
+	case engine.Policy:
+		value = h.goPolicy(name, policy)
+	case func(engine.Step, []engine.Position) (int, error):
+		value = h.goPolicy(name, policy)
+	}
 	v, err := h.toValue(value)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)

@@ -19,6 +19,8 @@ func newRegistry(h *Host) *registry {
 		declareSCEV,
 		declareAssumptions,
 		declareEdits,
+		declareBuilding,
+		declareEditor,
 
 		// Expansion.
 		declareExpander,
@@ -26,6 +28,7 @@ func newRegistry(h *Host) *registry {
 
 		// Passes.
 		declarePasses,
+		declareNamedPasses,
 		declareIndVars,
 		declarePrefetch,
 
@@ -39,6 +42,7 @@ func newRegistry(h *Host) *registry {
 
 		// Loop nests.
 		declareNests,
+		declareConditions,
 		declarePageTools,
 
 		// The script's surroundings.

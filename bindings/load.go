@@ -50,14 +50,14 @@ func (h *Host) findSource(local, bundled string) (sourceFile, error) {
 	var text []byte
 	var err error
 	if isBundled(local) {
-		if text, err = scripts.Source(local[len(bundledPrefix):]); err == nil {
+		if text, err = h.librarySource(local[len(bundledPrefix):]); err == nil {
 			return sourceFile{local, text}, nil
 		}
 	} else if text, err = h.readSource(local); err == nil {
 		return sourceFile{local, text}, nil
 	}
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDenied) {
-		if text, err := scripts.Source(bundled); err == nil {
+		if text, err := h.librarySource(bundled); err == nil {
 			return sourceFile{bundledPrefix + bundled, text}, nil
 		}
 	}

@@ -188,11 +188,12 @@ func (o object) Binary(op syntax.Token, y starlark.Value, side starlark.Side) (_
 }
 
 func (o object) Unary(op syntax.Token) (_ starlark.Value, err error) {
-	if op != syntax.MINUS || o.scope.negate == nil {
+	apply := map[syntax.Token]func(any) (any, error){syntax.MINUS: o.scope.negate, syntax.TILDE: o.scope.invert}[op]
+	if apply == nil {
 		return nil, nil
 	}
 	defer recoverAsError(&err)
-	result, err := o.scope.negate(o.self)
+	result, err := apply(o.self)
 	if err != nil {
 		return nil, err
 	}

@@ -6,14 +6,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 	"go.starlark.net/starlark"
-
-	"scevscript/scripts"
 )
 
 // declarePageTools declares what a script needs to build a page like that of report.star.
 func declarePageTools(r *registry) {
 	function1(r, "bundled_text(path)", "The text of a file in the bundled library, such as `report/page.css`.", func(path string) (string, error) {
-		text, err := scripts.Source(path)
+		text, err := r.host.librarySource(path)
 		if err != nil {
 			return "", fmt.Errorf("the bundled library has no file %q", path)
 		}

@@ -11,7 +11,6 @@ import (
 func declarePasses(r *registry) {
 	r.module("passes", "Transformations, and orders of them. A pipeline is a list whose items are configured passes, functions "+
 		"that are called for each function of the module, and strings in the notation of `passes.parse`. One item may stand alone.")
-	r.variable("passes.known", "The built-in passes: a dict from each name to what it does.", knownPasses)
 	r.function("passes.run(subject, pipeline, target = None, verify_each = False, print_changed = False, time_passes = False, "+
 		"limit = None, after = None, remarks = True)",
 		"Runs a pipeline on a module or a function, and returns the remarks, unless `remarks` is False. A pass that fails or is "+
@@ -19,7 +18,7 @@ func declarePasses(r *registry) {
 			"the first so many transformations, and lists them there. `after` is called with each `pass_result`.", runPasses)
 	r.function("passes.parse(text, hoist = None, opt = None, before = None)",
 		"The passes of a text such as `licm,repeat(indvars,dce),opt(instcombine),loop-data-prefetch<distance=400>,mine.star`. "+
-			"A file defines `transform(f)` or `run(m)`. LLVM's adaptors, such as `loop(...)`, are accepted. "+
+			"A file defines `transform(f)` or `run(m)`, whose further parameters are its options. LLVM's adaptors, such as `loop(...)`, are accepted. "+
 			"`hoist` goes to every pass that takes a policy. `opt(text, args)` stands in for the installed `opt`, and returns the new text. "+
 			"`before(name, options)` sees each built-in pass with a dict of its options, and returns a pipeline to put before it.", parsePasses)
 	r.function(fmt.Sprintf("passes.repeat(pipeline, rounds = %d)", engine.DefaultRounds),
@@ -53,14 +52,6 @@ func declarePassRecords(r *registry) {
 	field(r, "seconds", "The time it took.", func(x engine.PassResult) float64 { return x.Time.Seconds() })
 	field(r, "changed", "The names of the functions that it edited.", changedFunctions)
 	field(r, "diff", "Its edits, as a unified diff of each function.", passDiff)
-}
-
-func knownPasses() any {
-	known := starlark.NewDict(0)
-	for _, info := range engine.BuiltinPasses() {
-		_ = known.SetKey(starlark.String(info.Name), starlark.String(info.Summary)) // a new dict takes any string
-	}
-	return known
 }
 
 // pipeline converts a script's list of passes, or a single one.

@@ -19,12 +19,13 @@ const maxPipelineDepth = 32
 //	list = [item {"," item}]
 //	item = name ["<" option {";" option} ">"] ["(" list ")"]
 //
-// The options of a pass are the parameters of its builtin in the module passes.
+// The options of a pass are the parameters of its builtin in the module passes, or of its script's function.
 type pipelineParser struct {
 	*call
-	hoist  starlark.Value    // nil for each pass's default
-	opt    starlark.Callable // nil for the installed opt
-	before starlark.Callable // gives the passes to put before each built-in one
+	hoist      starlark.Value    // nil for each pass's default
+	takesHoist *bool             // if set, told when a pass would take that
+	opt        starlark.Callable // nil for the installed opt
+	before     starlark.Callable // gives the passes to put before each built-in one
 }
 
 func (p pipelineParser) list(text string, depth int) ([]engine.Pass, error) {
@@ -94,9 +95,11 @@ func (p pipelineParser) item(text string, depth int) ([]engine.Pass, error) {
 	case nested:
 		err = fmt.Errorf("%s takes no passes in parentheses; repeat(...) and opt(...) do", name)
 	case strings.HasSuffix(text, ".star"):
-		pass, err = p.file(text)
+		pass, err = p.file(text, text, nil)
+	case strings.HasSuffix(name, ".star"):
+		pass, err = p.file(name, name, parseOptions(options))
 	default:
-		if pass, err = p.builtin(text, name, options); err == nil && p.before != nil {
+		if pass, err = p.named(text, name, parseOptions(options)); err == nil && p.before != nil {
 			return p.preceded(pass, parseOptions(options))
 		}
 	}
@@ -125,50 +128,6 @@ func (p pipelineParser) repeat(count, inner string, depth int) (engine.Pass, err
 	}
 	pipeline, err := p.list(inner, depth+1)
 	return engine.Repeat(rounds, pipeline...), err
-}
-
-func (p pipelineParser) file(path string) (engine.Pass, error) {
-	globals, err := p.loadFile(path)
-	if err != nil {
-		return engine.Pass{}, err
-	}
-	if fn, ok := globals["transform"].(starlark.Callable); ok {
-		return p.functionPass(path, fn), nil
-	}
-	if fn, ok := globals["run"].(starlark.Callable); ok {
-		return p.modulePass(path, fn), nil
-	}
-	return engine.Pass{}, fmt.Errorf("%s defines neither transform(f) nor run(m)", path)
-}
-
-func (p pipelineParser) builtin(text, name, options string) (engine.Pass, error) {
-	pass, err := engine.PassNamed(name)
-	if err != nil {
-		var known []string
-		for _, info := range engine.BuiltinPasses() {
-			known = append(known, info.Name)
-		}
-		return pass, fmt.Errorf("%w; for a pass of LLVM's, write opt(%s)", checkChoice("pass", name, known), text)
-	}
-	kwargs := parseOptions(options)
-	configure := p.registry.modules["passes"].lookup(identifier(name))
-	if configure == nil {
-		if len(kwargs) > 0 {
-			return pass, fmt.Errorf("%s has no options", name)
-		}
-		return pass, nil
-	}
-	const hoist = starlark.String("hoist")
-	if p.hoist != nil && slices.Contains(paramNames(configure.parameters()), string(hoist)) &&
-		!slices.ContainsFunc(kwargs, func(pair starlark.Tuple) bool { return pair[0] == hoist }) {
-		kwargs = append(kwargs, starlark.Tuple{hoist, p.hoist})
-	}
-	configured, err := builtin{member: configure}.CallInternal(p.thread, nil, kwargs)
-	if err != nil {
-		return pass, fmt.Errorf("%s: %w", name, err)
-	}
-	pass, _ = as[engine.Pass](configured)
-	return pass, nil
 }
 
 func identifier(name string) string { return strings.ReplaceAll(name, "-", "_") }

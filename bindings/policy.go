@@ -8,7 +8,6 @@ import (
 	"go.starlark.net/starlark"
 
 	"scevscript/engine"
-	"scevscript/scripts"
 )
 
 // policyCalls counts the questions put to a host's policies, and those that had more than one answer.
@@ -49,6 +48,9 @@ func (c *call) policyFunction(v starlark.Value) (starlark.Callable, error) {
 	if !ok {
 		return nil, wrongType(v, "a policy: a function, a bundled name or a file")
 	}
+	if policy := c.options.Policies[path]; policy != nil {
+		return c.goPolicy(identifier(path), policy), nil
+	}
 	globals, err := c.loadBundled("policy", "policies", path)
 	if err != nil {
 		return nil, err
@@ -62,11 +64,7 @@ func (c *call) policyFunction(v starlark.Value) (starlark.Callable, error) {
 // loadBundled loads a file, or for a bare name the bundled one of that name in folder.
 func (c *call) loadBundled(what, folder, path string) (starlark.StringDict, error) {
 	if !strings.ContainsAny(path, "./") {
-		names := scripts.Names(folder)
-		for i, name := range names {
-			names[i] = strings.TrimSuffix(name, ".star")
-		}
-		if err := checkChoice(what, path, names); err != nil {
+		if err := checkChoice(what, path, c.libraryNames(folder)); err != nil {
 			return nil, err
 		}
 		path = folder + "/" + path + ".star"

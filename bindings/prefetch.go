@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"errors"
 	"fmt"
 
 	"go.starlark.net/starlark"
@@ -22,6 +23,9 @@ func newPrefetchPass(c *call) (any, error) {
 	var hook starlark.Callable
 	if err := c.unpack(&o.Distance, &o.LineSize, &o.MinStride, &o.MaxAhead, &o.Writes, &hook); err != nil {
 		return nil, err
+	}
+	if least := min(o.Distance, o.LineSize, o.MinStride, o.MaxAhead); least == 0 { // in Go that would mean the default
+		return nil, errors.New("the distance, line size, minimum stride and most iterations ahead must be positive, not 0")
 	}
 	if hook != nil {
 		o.Hook = func(access engine.Value, ahead int) (int, error) {

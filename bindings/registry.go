@@ -32,6 +32,7 @@ type scope struct {
 type operators struct {
 	binary func(op binaryOp) (any, error) // returns nil to decline
 	negate func(self any) (any, error)
+	invert func(self any) (any, error)
 	equal  func(a, b any) (bool, error)
 	hash   func(self any) (uint32, error)
 }

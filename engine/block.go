@@ -93,7 +93,14 @@ func (b Block) Successors() []Block {
 	if !b.live() {
 		return nil
 	}
-	return mapped(b.fn.shape().Succs(b.id), b.fn.block)
+	if b.fn.editor == nil {
+		return mapped(b.fn.shape().Succs(b.id), b.fn.block)
+	}
+	seen := map[Block]bool{}
+	return slices.DeleteFunc(mapped(b.fn.ir.Succs(b.id), b.fn.block), func(to Block) (again bool) {
+		again, seen[to] = seen[to], true
+		return again
+	})
 }
 
 // Dominates reports whether every path from the entry to other passes through b.

@@ -23,8 +23,10 @@ type function struct {
 	analysed    *snapshot
 	planning    *snapshot // while a policy runs: the analysis that its plan was made on
 	plans       *planSeries
-	weight      int    // as retained; 0 until it is first analysed
-	assumptions []Expr // not empty in a view made by Function.Assuming
+	editor      *Editor      // during Function.Edit
+	running     *runningPass // while a FunctionPass is at work on it
+	weight      int          // as retained; 0 until it is first analysed
+	assumptions []Expr       // not empty in a view made by Function.Assuming
 }
 
 // A stamp identifies one state of a body. A rollback to that state makes the stamp current again.
@@ -70,6 +72,8 @@ func (fn *function) load() (err error) {
 func (fn *function) verify() error {
 	if _, err := fn.body(); err != nil || fn.analyses.IsVerified() {
 		return err
+	} else if fn.editor != nil {
+		return errEditing
 	}
 	return fn.check()
 }
@@ -96,6 +100,9 @@ func (fn *function) graph() (*flow.Graph, error) {
 // shape returns a graph that is right about the blocks and loops of a loaded body, though perhaps
 // not about its instructions.
 func (fn *function) shape() *flow.Graph {
+	if fn.editor != nil {
+		return fn.editor.graph
+	}
 	return fn.analyses.Shape()
 }
 

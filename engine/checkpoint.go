@@ -43,7 +43,7 @@ func (m *Module) Rollback(c Checkpoint) (err error) {
 	if c.module != m {
 		return errors.New("the checkpoint belongs to another module")
 	}
-	if err := m.checkWritable(); err != nil {
+	if err := errors.Join(m.checkWritable(), m.checkNoEditor("roll back")); err != nil {
 		return err
 	}
 	if c.whole != nil {

@@ -22,6 +22,39 @@ func (l Loop) MaxBackedges() (Expr, error) {
 	return askLoop(l, func(s *snapshot, id flow.Loop) Expr { return s.expr(s.Count(id).Max) })
 }
 
+// StrictBackedges is [Loop.Backedges] if that also bounds the runs that never leave l, because they
+// end inside a call or in an endless inner loop. A transformation may rely only on the strict counts.
+func (l Loop) StrictBackedges() (Expr, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) Expr { return s.expr(s.StrictCount(id).Exact) })
+}
+
+// StrictMaxBackedges returns a number of backedges that no run exceeds, or the zero Expr.
+func (l Loop) StrictMaxBackedges() (Expr, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) Expr { return s.expr(s.StrictCount(id).Max) })
+}
+
+// StrictConstantMax returns a constant number of backedges that no run exceeds, or nil.
+func (l Loop) StrictConstantMax() (*big.Int, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) *big.Int {
+		if count := s.StrictCount(id); count.Bounded {
+			return count.ConstantMax.Big()
+		}
+		return nil
+	})
+}
+
+// AlwaysEnds reports whether neither l nor any cycle in it can go round for ever.
+func (l Loop) AlwaysEnds() (bool, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) bool {
+		for inner := id; int(inner) <= s.G.NumLoops() && s.G.Contains(id, inner); inner++ {
+			if s.G.Irreducible(inner) || !s.Finite(inner) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
 // ConstantMax returns a constant upper bound on [Loop.Backedges], or nil.
 func (l Loop) ConstantMax() (*big.Int, error) {
 	return askLoop(l, func(s *snapshot, id flow.Loop) *big.Int {

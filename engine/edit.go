@@ -93,7 +93,10 @@ func (fn *function) setOperand(use ir.Use, w Value) error {
 }
 
 func (fn *function) checkDominates(def ir.Value, use ir.Use) error {
-	if !fn.shape().DominatesUse(fn.ir, def, use) {
+	if fn.editor != nil { // that is judged when the edit ends
+		fn.editor.locate()
+		fn.editor.steps.Placed(use.User)
+	} else if !fn.shape().DominatesUse(fn.ir, def, use) {
 		return fmt.Errorf("%s does not dominate its use in `%s`", fn.value(def), fn.value(use.User).Text())
 	}
 	return nil
@@ -105,6 +108,9 @@ func (v Value) Erase() error {
 	return v.editValue(func(f *ir.Func) error {
 		if err := v.checkMovable(); err != nil {
 			return err
+		}
+		if v.fn.editor != nil && v.fn.editor.steps.IsVariable(v.id) {
+			return fmt.Errorf("%s has been copied or assigned to, so it can be erased only after the edit", v)
 		}
 		for _, user := range f.AppendUsers(nil, v.id) {
 			if user != v.id {
@@ -167,6 +173,9 @@ func (fn *function) positionBefore(before Value) (ir.Position, error) {
 	}
 	if op := fn.ir.Op(id); op == ir.OpPhi || op.IsPad() {
 		return ir.Position{}, fmt.Errorf("nothing can be placed before the %s %s", op, before)
+	}
+	if call := fn.ir.Prev(id); fn.ir.Flags(call).Has(ir.MustTail) || fn.ir.Intrinsic(call) == ir.Deoptimize {
+		return ir.Position{}, fmt.Errorf("nothing can be placed between `%s` and its return", fn.value(call).Text())
 	}
 	return fn.ir.Before(id), nil
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"scevscript/engine/internal/ir"
-	"scevscript/engine/internal/verify"
 )
 
 // An Instruction describes what [Function.Insert] makes.
@@ -23,39 +22,26 @@ type Instruction struct {
 }
 
 // Insert makes an instruction just before another. It fails unless the types agree and the operands
-// exist there.
-func (f Function) Insert(before Value, in Instruction) (made Value, err error) {
-	err = f.fn.edit(func(body *ir.Func) error {
-		at, err := f.fn.positionBefore(before)
-		if err != nil {
-			return err
-		}
+// exist there. For other instructions, see [Function.Build] and [Function.Call].
+func (f Function) Insert(before Value, in Instruction) (Value, error) {
+	return f.fn.insert(before, func(b ir.Builder) (_ ir.Value, err error) {
 		args := make([]ir.Value, len(in.Operands))
 		for i, operand := range in.Operands {
 			if args[i], err = f.fn.own(operand); err != nil {
-				return err
+				return 0, err
 			}
-			if !f.fn.shape().DominatesUse(body, args[i], ir.Use{User: before.id}) {
-				return fmt.Errorf("%s does not dominate `%s`", operand, before.Text())
+			if f.fn.editor == nil && !f.fn.shape().DominatesUse(b.F, args[i], ir.Use{User: before.id}) {
+				return 0, fmt.Errorf("%s does not dominate `%s`", operand, before.Text())
 			}
 		}
-		id, err := f.fn.build(body.Builder(at), in, args)
-		if err != nil {
-			return err
-		}
-		made = f.fn.value(id)
-		return verify.Instruction(body, id)
+		return f.fn.build(b, in, args)
 	})
-	if err != nil {
-		return Value{}, err
-	}
-	return made, nil
 }
 
 func (fn *function) build(b ir.Builder, in Instruction, args []ir.Value) (ir.Value, error) {
 	op, intrinsic := parseOpcode(in.Opcode)
 	if want := operandCount(op); want == 0 {
-		return 0, fmt.Errorf("cannot insert %q", in.Opcode)
+		return 0, fmt.Errorf("cannot insert %q; build it from its text", in.Opcode)
 	} else if len(args) != want {
 		return 0, fmt.Errorf("%s takes %d operands, not %d", in.Opcode, want, len(args))
 	}
@@ -188,7 +174,7 @@ func (b Block) InsertPhi(t Type, name string) (phi Value, err error) {
 			return err
 		case len(f.Preds(b.id)) == 0:
 			return fmt.Errorf("%s has no predecessors, so it cannot have a phi", b)
-		case !id.IsFirstClass() || id == ir.Token || id == ir.Label || id == ir.MetadataType:
+		case !canPassPhi(id):
 			return fmt.Errorf("a phi cannot have type %s", t)
 		}
 		phi = b.fn.value(f.Phi(b.id, id, name))

@@ -20,6 +20,7 @@ type Module struct {
 	byIR      map[*ir.Func]*function
 	retention retention
 	promote   bool // promote each function's variables as it is loaded
+	editors   int  // the calls of Function.Edit that are under way
 	callbacks int  // how many calls of readOnly are under way
 }
 

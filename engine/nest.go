@@ -99,6 +99,9 @@ type Footprint struct {
 	Start, End *Formula // nil if unknown
 	Exact      bool     // the first byte and the last are both touched, if the loop is left by an exit
 	Why        string   // a stable code, if it is unknown
+
+	access Value // for Ends
+	within Loop
 }
 
 // String returns text such as "%a + [0, 4*n)", after "within" unless it is exact.
@@ -123,9 +126,9 @@ func (v Value) Footprint(l Loop) (Footprint, error) {
 		}
 		p, why := s.nests().Footprint(v.id, scope)
 		if why != "" {
-			return Footprint{Why: string(why)}, nil
+			return Footprint{Why: string(why), access: v, within: l}, nil
 		}
-		return Footprint{v.fn.value(p.Base), s.formula(p.Start), s.formula(p.End), p.Exact, ""}, nil
+		return Footprint{v.fn.value(p.Base), s.formula(p.Start), s.formula(p.End), p.Exact, "", v, l}, nil
 	})
 }
 
@@ -248,7 +251,9 @@ type Conflict struct {
 }
 
 // String returns text such as "<> from %store to %load".
-func (c Conflict) String() string { return fmt.Sprintf("%s from %s to %s", c.Direction, c.Source, c.Sink) }
+func (c Conflict) String() string {
+	return fmt.Sprintf("%s from %s to %s", c.Direction, c.Source, c.Sink)
+}
 
 // Conflicts returns one conflict for each direction that is possible among the instructions of l and of its inner loops,
 // between entering l and leaving it. The directions begin with l. Values that phis carry round are not included.

@@ -33,21 +33,49 @@ const verifyPass = "verify"
 
 // BuiltinPasses lists the passes that [PassNamed] knows.
 func BuiltinPasses() []PassInfo {
-	infos := mapped(passes.Table(), func(e passes.Entry) PassInfo { return PassInfo{e.Name, e.Summary} })
+	infos := mapped(passes.Table(), func(e passes.Entry) PassInfo { return PassInfo{e.New(&passes.Options{}).Name, e.Summary} })
 	return append(infos, PassInfo{verifyPass, "check that the IR is valid, and change nothing"})
 }
 
 // PassNamed returns a built-in pass with its default options.
-func PassNamed(name string) (Pass, error) {
-	if name == verifyPass {
+func PassNamed(name string) (Pass, error) { return PassWith(name, nil) }
+
+// A PassOption is a setting for [PassWith].
+type PassOption struct {
+	Name    string
+	Default any // a bool or an int
+	Doc     string
+}
+
+// PassOptions lists the settings of a built-in pass. A pass that takes hooks, such as [IndVars], has a struct instead.
+func PassOptions(name string) []PassOption {
+	_, options := builtinPass(name, nil)
+	return mapped(options.Declared, func(o passes.Option) PassOption { return PassOption(o) })
+}
+
+// PassWith returns a built-in pass with some of its [PassOptions] set.
+func PassWith(name string, settings map[string]any) (Pass, error) {
+	p, options := builtinPass(name, settings)
+	switch err := options.Err(); {
+	case p.Run == nil && name != verifyPass:
+		known := mapped(BuiltinPasses(), func(info PassInfo) string { return info.Name })
+		return Pass{}, &NotFoundError{In: "the engine", Kind: "pass", Name: name, Known: known}
+	case err != nil:
+		return Pass{}, err
+	case name == verifyPass:
 		return Pass{name, func(r *runner) error { return r.step(name, r.verify) }}, nil
 	}
-	table := passes.Table()
-	if i := slices.IndexFunc(table, func(e passes.Entry) bool { return e.Name == name }); i >= 0 {
-		return newPass(table[i].Pass), nil
+	return newPass(p), nil
+}
+
+func builtinPass(name string, settings map[string]any) (pass.Pass, *passes.Options) {
+	for _, entry := range passes.Table() {
+		options := &passes.Options{Given: settings}
+		if p := entry.New(options); p.Name == name {
+			return p, options
+		}
 	}
-	known := mapped(BuiltinPasses(), func(info PassInfo) string { return info.Name })
-	return Pass{}, &NotFoundError{In: "the engine", Kind: "pass", Name: name, Known: known}
+	return pass.Pass{}, &passes.Options{Given: settings}
 }
 
 // newPass wraps a built-in pass.
@@ -65,7 +93,7 @@ func newPassFor(build func(fn *function) pass.Pass) Pass {
 }
 
 // FunctionPass returns a pass that calls transform for each function but those marked optnone, in
-// file order and on the caller's goroutine.
+// file order and on the caller's goroutine. It can explain itself by [Loop.Remark].
 func FunctionPass(name string, transform func(Function) error) Pass {
 	return Pass{name, func(r *runner) error {
 		return r.step(name, func() error {
@@ -73,11 +101,15 @@ func FunctionPass(name string, transform func(Function) error) Pass {
 				if !u.Allow(0, editedCode) {
 					return nil
 				}
-				before := fn.now()
+				before, outer := fn.now(), fn.running
+				fn.running = &runningPass{unit: u}
+				defer func() { fn.running = outer }()
 				if err := transform(Function{fn}); err != nil || fn.now() == before {
 					return err
 				}
-				u.Changed(0, editedCode, pass.Text("edited the function"))
+				if !fn.running.remarked {
+					u.Changed(0, editedCode, pass.Text("edited the function"))
+				}
 				return fn.verify()
 			})
 		})

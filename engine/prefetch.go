@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 
 	"scevscript/engine/internal/ir"
@@ -8,7 +9,7 @@ import (
 	"scevscript/engine/internal/passes"
 )
 
-// PrefetchOptions configure [LoopDataPrefetch]. Start from [DefaultPrefetchOptions].
+// PrefetchOptions configure [LoopDataPrefetch]. A number that is 0 stands for its default.
 type PrefetchOptions struct {
 	Distance  int  // how far ahead to fetch, in instructions
 	LineSize  int  // in bytes; accesses closer than this share a prefetch
@@ -30,6 +31,9 @@ func DefaultPrefetchOptions() PrefetchOptions {
 // LoopDataPrefetch returns the pass loop-data-prefetch, which calls llvm.prefetch for the strided
 // accesses of innermost loops, once for each cache line.
 func LoopDataPrefetch(o PrefetchOptions) (Pass, error) {
+	d := DefaultPrefetchOptions()
+	o.Distance, o.LineSize = cmp.Or(o.Distance, d.Distance), cmp.Or(o.LineSize, d.LineSize)
+	o.MinStride, o.MaxAhead = cmp.Or(o.MinStride, d.MinStride), cmp.Or(o.MaxAhead, d.MaxAhead)
 	if min(o.Distance, o.LineSize, o.MinStride, o.MaxAhead) < 1 {
 		return Pass{}, fmt.Errorf("the distance, line size, minimum stride and most iterations ahead must be positive, not %d, %d, %d and %d",
 			o.Distance, o.LineSize, o.MinStride, o.MaxAhead)

@@ -3,7 +3,7 @@ package engine
 import (
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
-	"scevscript/engine/internal/passes"
+	"scevscript/engine/internal/ssa"
 )
 
 // PromoteVariables moves local variables from memory into SSA values, as the pass mem2reg does, but
@@ -26,7 +26,7 @@ func (m *Module) PromoteVariables() error {
 
 func (fn *function) promote(g *flow.Graph) error {
 	return fn.transact(func(f *ir.Func) error {
-		passes.Promote(f, g)
+		ssa.Promote(f, g)
 		return nil
 	})
 }

@@ -98,7 +98,7 @@ type runner struct {
 
 func (r *runner) run(pipeline []Pass) (_ []Remark, err error) {
 	defer guard(&err)
-	if err := r.module.checkWritable(); err != nil {
+	if err := errors.Join(r.module.checkWritable(), r.module.checkNoEditor("run a pass")); err != nil {
 		return nil, err
 	}
 	if r.Target == nil {
@@ -221,6 +221,9 @@ func (r *runner) visit(fn *function, kind pass.Pass, work func(*function, *pass.
 		return nil
 	case f.Attrs().Has(ir.OptNone):
 		u.Declined(0, "optnone", pass.Text("the function is marked optnone"))
+		return nil
+	case (kind.NeedsLoops || kind.Serial) && f.HasMovingConstant():
+		u.Declined(0, "thread-local", pass.Text("the coroutine takes a thread-local address for a constant, which a suspension may change"))
 		return nil
 	}
 	return work(fn, u)

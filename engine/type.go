@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/irtext"
 )
 
 // A Type is an IR type. Within a module and its clones, equal types have equal handles.
@@ -33,16 +34,11 @@ func (m *Module) ownType(t Type) (ir.Type, error) {
 	return t.id, nil
 }
 
-// Type returns the scalar type with the given name: an integer such as "i32", "float", "double", or
-// "ptr", which is i8* among typed pointers. Take other types from values that have them.
-func (m *Module) Type(name string) (Type, error) {
-	switch name {
-	case "ptr":
+// Type returns a type from its IR text, such as "i32", "double" or "<4 x float>". Among typed pointers, "ptr" is i8*.
+func (m *Module) Type(name string) (_ Type, err error) {
+	defer guard(&err)
+	if name == "ptr" {
 		return m.typ(m.ir.PointerTo(ir.I8, 0)), nil
-	case "float":
-		return m.typ(ir.Float), nil
-	case "double":
-		return m.typ(ir.Double), nil
 	}
 	digits, isInt := strings.CutPrefix(name, "i")
 	if bits, err := strconv.Atoi(digits); isInt && err == nil {
@@ -51,7 +47,11 @@ func (m *Module) Type(name string) (Type, error) {
 		}
 		return m.typ(ir.Int(bits)), nil
 	}
-	return Type{}, fmt.Errorf("%q is not an integer type, float, double or ptr", name)
+	id, err := irtext.ParseType(m.ir, name)
+	if err != nil {
+		return Type{}, fmt.Errorf("%q is not an integer type or any other: %w", name, err)
+	}
+	return m.typ(id), nil
 }
 
 func checkWidth(bits int) error {

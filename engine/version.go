@@ -39,11 +39,8 @@ func (l Loop) Version(conditions []Expr, options ExpandOptions) (versions Versio
 		x := expand.New(s.Analysis, fn.expandOptions())
 		x.Target = cmp.Or(options.Target, x.Target)
 		plan, copied := x.Version(id, r)
-		switch {
-		case plan.Err != nil:
-			return plan.Err
-		case plan.Why != "":
-			return fmt.Errorf("the conditions cannot be tested before %s: %s", l, s.refusal(plan))
+		if err := s.guardError(l, plan); err != nil {
+			return err
 		}
 		versions = Versions{fn.value(plan.Commit()), Loop{fn, copied.Blocks[l.header]}, l}
 		return nil
@@ -59,8 +56,8 @@ func (l Loop) prepareToCopy() (*snapshot, flow.Loop, error) {
 		return nil, flow.NoLoop, err
 	}
 	id := g.LoopOf(l.header)
-	if v := loopform.Obstacle(fn.ir, g, id); v != 0 {
-		return nil, flow.NoLoop, fmt.Errorf("%s cannot be copied, because of `%s`", l, fn.value(v).Text())
+	if v := loopform.Obstacle(fn.ir, g.Blocks(id)...); v != 0 {
+		return nil, flow.NoLoop, fmt.Errorf("%s cannot be copied, because of `%s`: %s", l, fn.value(v).Text(), loopform.WhyNotCopy(fn.ir, v))
 	}
 	if g.Preheader(id) == 0 && loopform.InsertPreheader(fn.ir, g, id) == 0 {
 		return nil, flow.NoLoop, fmt.Errorf("%s cannot be given a preheader", l)

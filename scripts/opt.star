@@ -1,34 +1,25 @@
 """Transform IR with a pipeline of passes, and write it back."""
 
+load("lib/pipeline.star", "PIPELINE_FLAGS", "WATCH_FLAGS", "parse_pipeline", "run_watched")
+
 ABOUT = """Transforms IR with a pipeline of passes, and writes it back.
 
 A pipeline is a list such as licm,indvars,dce. It may hold options, as in
 loop-data-prefetch<distance=400>; repeat(a,b), which goes on until nothing changes;
-opt(a,b), which runs LLVM's passes; and files that define transform(f) or run(m)."""
+opt(a,b), which runs LLVM's passes; and files that define transform(f) or run(m).
+Without a pipeline the input is only verified."""
 
 args = flags.parse(ABOUT, [
     flags.arg("file", "IR, bitcode or source; - is standard input", required = False, placeholder = "FILE"),
-    flags.list("passes", "the pipeline; without one the input is only verified", short = "p", placeholder = "A,B"),
+] + PIPELINE_FLAGS + [
     flags.string("output", "where to write the result", short = "o", default = "-", placeholder = "OUT"),
-    flags.string("hoist", "where expanded code goes: a bundled policy, or a file that defines hoist", placeholder = "POLICY"),
-    flags.string("target", "a target's name, a triple or a file; by default the module's triple", placeholder = "T"),
     flags.bool("reprint", "print every function from its parsed form, even an untouched one"),
-    flags.bool("remarks", "say what each pass did to each loop, or why it did nothing"),
-    flags.bool("print-changed", "show each pass's edits as a diff"),
-    flags.bool("time-passes", "show the time that each pass took"),
-    flags.bool("verify-each", "verify after every pass, not only before writing"),
-    flags.int("bisect-limit", "make only the first N transformations, and list them all", placeholder = "N"),
+] + WATCH_FLAGS + [
     flags.string("bisect", "find the first transformation that changes what function F computes, or after which file F's good(m) is False", placeholder = "F"),
     flags.bool("disable-output", "write no IR"),
-    flags.bool("list-passes", "list the built-in passes"),
+    flags.bool("list-passes", "list the passes that a pipeline can name"),
     flags.bool("S", "write text, as is always done; accepted for opt's sake"),
 ], example = "opt.star loops.ll --passes indvars,loop-reduce -o out.ll")
-
-def pipeline():
-    parsed = catch(passes.parse, ",".join(args.passes), args.hoist)
-    if parsed.error:
-        flags.error(parsed.error)
-    return parsed.value
 
 def judge(m):
     """Returns the test that --bisect names."""
@@ -45,18 +36,7 @@ def bisect(m, steps):
     exit(1 if culprit else 0)
 
 def transform(m, steps):
-    remarks = passes.run(
-        m,
-        steps,
-        target = args.target,
-        verify_each = args.verify_each,
-        print_changed = args.print_changed,
-        time_passes = args.time_passes,
-        limit = args.bisect_limit,
-        remarks = args.remarks,
-    )
-    for remark in remarks:
-        eprint(remark)
+    run_watched(m, steps, args)
     if args.disable_output:
         m.verify()
     else:
@@ -66,8 +46,6 @@ if args.list_passes:
     print(fmt.table(passes.known.items()))
 elif not args.file:
     flags.error("missing FILE, as in: opt.star loops.ll --passes indvars,loop-reduce -o out.ll")
-elif args.bisect_limit != None and args.bisect_limit < 0:
-    flags.error("--bisect-limit must not be negative")
 else:
-    steps = pipeline()
+    steps = parse_pipeline(",".join(args.passes), args.hoist)
     (bisect if args.bisect else transform)(ir.read(args.file), steps)

@@ -41,6 +41,11 @@ func All() []string {
 // Summary returns the first line of a file's doc string or opening comment.
 func Summary(name string) string {
 	text, _ := Source(name) // a file that does not exist says nothing
+	return SummaryOf(text)
+}
+
+// SummaryOf is Summary for the text of any script.
+func SummaryOf(text []byte) string {
 	line, _, _ := strings.Cut(string(text), "\n")
 	return strings.Trim(line, `"# `)
 }

@@ -32,7 +32,7 @@ def choices():
         pending.append(piece)
         text = ",".join(pending)
         if text.count("(") + text.count("<") <= text.count(")") + text.count(">"):
-            named[text], pending = parse_pipeline(text, args.hoist), []
+            named[text], pending = parse_pipeline(text, args.hoist, whole = ",".join(args.passes)), []
     if pending:
         flags.error("the brackets in %r do not match" % ",".join(pending))
     return named

@@ -18,6 +18,8 @@ var layers = [][]string{
 	{"engine/internal/irtext", "engine/internal/flow"},
 	{"engine/internal/behaviour", "engine/internal/llirconv", "engine/internal/verify"},
 	{"engine/internal/source", "engine/internal/loopform", "engine/internal/interp", "engine/internal/gen"},
+	{"engine/internal/ssa"},
+	{"engine/internal/restructure"},
 	{"engine/internal/expr"},
 	{"engine/internal/scev/proof"},
 	{"engine/internal/scev/evolution"},

@@ -14,11 +14,17 @@ WATCH_FLAGS = [
     flags.int("bisect-limit", "make only the first N transformations, and list them all", placeholder = "N"),
 ]
 
-def parse_pipeline(text, hoist = None, opt = None, before = None, where = ""):
-    """The passes of a text from the command line, in which a mistake is wrong usage."""
+def _check_hoist(text, hoist, where):
+    """A --hoist that no pass of the pipeline would be given is wrong usage."""
+    if hoist and catch(passes.takes_policy, text).value == False:
+        flags.error("%s--hoist has no effect: no pass in %s takes a policy, as indvars and loop-reduce do" % (where, repr(text)))
+
+def parse_pipeline(text, hoist = None, opt = None, before = None, where = "", whole = None):
+    """The passes of a text from the command line, in which a mistake is wrong usage. It may be part of a `whole`."""
     parsed = catch(passes.parse, text, hoist, opt, before)
     if parsed.error:
         flags.error(where + parsed.error)
+    _check_hoist(whole or text, hoist, where)
     return parsed.value
 
 def counting_choices(work):

@@ -12,28 +12,38 @@ func All(x *expr.Arena, conditions []expr.Expr) expr.Expr {
 	return x.SeqUMin(append([]expr.Expr{x.Bool(true)}, conditions...)...)
 }
 
-// Version copies a loop, and enters the copy when the request's condition holds. The loop must be fit for
-// loopform.Version, and x is of no use afterwards. If the plan is not legal the function may be left with extra freezes.
+// Guard computes the request's condition just before l, for a branch that chooses a version of the loop. If
+// the plan is not legal the function may be left with extra freezes.
 //
 // A branch needs a condition that is not poison, but freezing the condition would hide it from the analysis of the
-// copy. So its leaves are frozen instead, for all their users.
-func (x *Expander) Version(l flow.Loop, r Request) (*Plan, loopform.Copy) {
+// loop, and let it be true of values that the loop does not see. So its leaves are frozen instead, for all their users.
+func (x *Expander) Guard(l flow.Loop, r Request) *Plan {
 	at := x.entry(l)
 	x.catchUp()
-	frozen := map[ir.Value]ir.Value{}
+	if x.frozenLeaves == nil {
+		x.frozenLeaves = map[ir.Value]ir.Value{}
+	}
 	r.Before = at.Before
 	r.Expr = x.x.Rewrite(r.Expr, func(part expr.Expr) (expr.Expr, bool) {
 		v := x.x.Value(part)
-		if v != 0 && frozen[v] == 0 {
-			frozen[v] = x.freezeEverywhere(v, at)
-		}
 		if v == 0 {
 			return part, false
 		}
-		r.Defined = r.Defined || !x.notPoison(frozen[v], at)
-		return x.x.Unknown(frozen[v]), true
+		if frozen := x.frozenLeaves[v]; frozen == 0 || frozen == v || x.f.Erased(frozen) {
+			x.frozenLeaves[v] = x.freezeEverywhere(v, at)
+		}
+		r.Defined = r.Defined || !x.notPoison(x.frozenLeaves[v], at)
+		return x.x.Unknown(x.frozenLeaves[v]), true
 	})
 	p := x.Plan(r)
+	p.Commit()
+	return p
+}
+
+// Version copies a loop, and enters the copy when the request's condition holds; see Guard. The loop must be fit for
+// loopform.Version, and x is of no use afterwards.
+func (x *Expander) Version(l flow.Loop, r Request) (*Plan, loopform.Copy) {
+	p := x.Guard(l, r)
 	if condition := p.Commit(); condition != 0 {
 		loopform.LCSSA(x.f, x.g)
 		return p, loopform.Version(x.f, x.g, l, condition)

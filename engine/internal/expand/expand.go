@@ -12,7 +12,8 @@
 //   - No step can have undefined behaviour. A division stays where its divisor is proved non-zero and not poison, or
 //     else divides by a frozen divisor raised to 1.
 //   - The result is poison only if the expression is. Steps carry no unproved flags, an existing value is reused only
-//     if it adds no poison, and an operand that the expression may ignore is frozen (poison.go).
+//     if it adds no poison, and an operand that the expression may ignore is frozen (poison.go). So is a leaf that
+//     it reads twice, if that may be undef (undef.go).
 package expand
 
 import (
@@ -29,8 +30,7 @@ const (
 	maxCandidates = 8      // values tried for one expression or one instruction
 	maxPhis       = 64     // phis of a loop from which a recurrence may be derived
 	maxWalk       = 48     // instructions, or parts of an expression, in one question about poison
-	maxUseDepth   = 4      // instructions between a value and a use that would trap on poison
-	maxUses       = 64     // uses of that value; an eighth as many for the instructions between
+	maxUses       = 64     // of a divisor, among which a division by it is looked for
 )
 
 // Mode says how recurrences are computed.
@@ -86,6 +86,8 @@ type Expander struct {
 	horizon   int    // the index is to cover the blocks before this place in the graph's order
 	history   history
 	estimates *estimates // built when a policy first asks
+
+	frozenLeaves map[ir.Value]ir.Value // what Guard has put in place of each leaf
 
 	idle *planner
 	err  error

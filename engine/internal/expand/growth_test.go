@@ -12,7 +12,7 @@ import (
 
 // tower returns levels of x = x*x + x, which as a tree would double at each.
 func tower(c *fixture, levels int) []expr.Expr {
-	all := []expr.Expr{c.of("u")}
+	all := []expr.Expr{c.of("a")}
 	for range levels {
 		x := all[len(all)-1]
 		all = append(all, c.x.UDiv(c.x.Add(c.x.Mul(x, x), x), c.x.Int(3, 32)))

@@ -25,7 +25,7 @@ func (p *planner) value(e expr.Expr, at Position) Operand {
 	if o := p.known(e, at); o != 0 {
 		return o
 	}
-	return p.remember(e, p.build(e, at), at)
+	return p.remember(e, p.buildOnce(e, at), at)
 }
 
 // known returns an operand for e that takes no new step, or none.

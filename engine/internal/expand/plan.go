@@ -153,14 +153,17 @@ type planner struct {
 	epoch uint32
 	// local says that some decision so far rests on what is known at its use, and not wherever the operands exist.
 	local bool
-	// frozen lists the leaves that findLostShields wants frozen.
-	frozen []ir.Value
+	// frozen lists the leaves to freeze: see findLostShields and buildOnce.
+	frozen  []ir.Value
+	scan    uint32 // counts the calls of countReads on a root
+	scanned bool   // what is being built is part of that root
 }
 
 // part is what the current plan knows of one expression.
 type part struct {
 	fact
-	epoch       uint32
+	epoch, scan uint32
+	reads       uint8 // in that scan, up to 2
 	visited     visit
 	holdsFrozen bool
 }

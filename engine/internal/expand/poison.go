@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -112,19 +113,19 @@ func (w *walk) cleanOperand(p *Plan, o Operand, at Position) bool {
 func (w *walk) clean(v ir.Value, at Position, mayStrip bool) bool {
 	f := w.f
 	switch op := f.Op(v); {
-	case op == ir.OpConstInt || op == ir.OpGlobal || op == ir.OpNull || op == ir.OpAlloca:
+	case op != ir.OpFreeze && behaviour.NeverPoison(f, v):
 		return true
 	case slices.Contains(w.allowed.all(), v) && (w.crossed == flow.NoLoop || !w.g.InLoop(w.crossed, f.BlockOf(v))):
 		return true
 	case op == ir.OpFreeze:
 		return !w.exact || w.g.Position(v) != 0 || w.x.Size(w.frozenIn) <= maxWalk && w.x.Contains(w.frozenIn, w.x.Unknown(v))
-	case slices.Contains(w.assumed.all(), v) || f.IsNoUndef(v):
+	case slices.Contains(w.assumed.all(), v):
 		return true
 	}
 	if w.fuel--; w.fuel < 0 {
 		return false
 	}
-	if at.Block != 0 && !f.IsConst(v) && w.trapsIfPoison(v, at, 0) {
+	if at.Block != 0 && !f.IsConst(v) && w.trapsIfPoison(v, at) {
 		w.local = true
 		return true
 	}
@@ -138,7 +139,7 @@ func (w *walk) clean(v ir.Value, at Position, mayStrip bool) bool {
 }
 
 func (w *walk) cleanInstruction(v ir.Value, at Position, mayStrip bool) bool {
-	operands, ok := w.poisonOperands(v)
+	operands, ok := behaviour.PoisonSources(w.f, v)
 	if !ok {
 		return false
 	}
@@ -194,29 +195,6 @@ func (x *Expander) wraps(v ir.Value) bool {
 	return false
 }
 
-// poisonOperands returns v's operands if, flags aside, v is poison only when one of them is.
-func (x *Expander) poisonOperands(v ir.Value) ([]ir.Value, bool) {
-	f := x.f
-	switch op := f.Op(v); op {
-	case ir.OpShl, ir.OpLShr, ir.OpAShr:
-		amount, ok := f.Int64(f.Arg(v, 1))
-		return f.Args(v), ok && 0 <= amount && amount < int64(f.Type(v).Bits())
-	case ir.OpTrunc, ir.OpZExt, ir.OpSExt, ir.OpPtrToInt, ir.OpBitCast, ir.OpGEP, ir.OpICmp, ir.OpSelect:
-		return f.Args(v), true
-	case ir.OpCall:
-		args := f.CallArgs(v)
-		switch f.Intrinsic(v) {
-		case ir.SMax, ir.SMin, ir.UMax, ir.UMin, ir.Ctpop, ir.VScale:
-			return args, len(f.Ranges(v)) == 0
-		case ir.Ctlz, ir.Cttz, ir.Abs:
-			return args, len(f.Ranges(v)) == 0 && args[1] == f.ConstBool(false)
-		}
-		return nil, false
-	default:
-		return f.Args(v), op.IsIntBinary()
-	}
-}
-
 // flagsHold proves the promises of v's flags from the expressions of its operands, which must be clean.
 func (w *walk) flagsHold(v ir.Value, flags ir.Flags, at Position) bool {
 	f, a := w.f, w.a
@@ -254,28 +232,7 @@ func (x *Expander) certain(v ir.Value, at Position) bool {
 	return v == at.Before || x.g.Available(x.f, v, at.Position)
 }
 
-// trapsIfPoison reports whether a poison v has led to undefined behaviour by the time that a position is passed. Uses
-// come in no fixed order, so they are limited by number and depth, and not by fuel.
-func (x *Expander) trapsIfPoison(v ir.Value, at Position, depth int) bool {
-	f := x.f
-	if n := f.NumUses(v); n > maxUses || depth > 0 && n > maxUses/8 {
-		return false
-	}
-	for use := range f.Uses(v) {
-		user := use.User
-		if !x.certain(user, at) {
-			continue
-		}
-		op := f.Op(user)
-		address, _ := f.Access(user)
-		switch {
-		case op == ir.OpBr || op == ir.OpSwitch || address == v || op.IsDivision() && use.Index == 1:
-			return true
-		case op.IsIntBinary() || op.IsCast() || op == ir.OpGEP || op == ir.OpICmp || op == ir.OpSelect && use.Index == 0:
-			if depth < maxUseDepth && x.trapsIfPoison(user, at, depth+1) {
-				return true
-			}
-		}
-	}
-	return false
+// trapsIfPoison reports whether a poison v has led to undefined behaviour by the time that a position is passed.
+func (x *Expander) trapsIfPoison(v ir.Value, at Position) bool {
+	return behaviour.TrapsIfPoison(x.f, v, func(user ir.Value) bool { return x.certain(user, at) })
 }

@@ -253,7 +253,7 @@ func TestVersioningKeepsPrograms(t *testing.T) {
 	forPrograms(t, *seeds, func(c *fixture, random *rand.Rand) {
 		for l := flow.Loop(1); int(l) <= c.a.G.NumLoops(); l++ {
 			conditions := c.a.Count(l).Conditions
-			if len(conditions) > 0 && c.a.G.Preheader(l) != 0 && loopform.Obstacle(c.f, c.a.G, l) == 0 {
+			if len(conditions) > 0 && c.a.G.Preheader(l) != 0 && loopform.Obstacle(c.f, c.a.G.Blocks(l)...) == 0 {
 				if p, _ := c.Version(l, randomRequest(random, c.a.G, expand.All(c.x, conditions), 0)); p.Why != "" {
 					c.t.Errorf("the check was refused: %s", p.Why)
 				}

@@ -24,6 +24,9 @@ type floatCounter struct {
 // convertFloatCounters makes the floating-point counters of l integers where no sum is rounded.
 // It runs before the analysis, which can then count the loop.
 func (s *simplifier) convertFloatCounters(l flow.Loop) {
+	if s.f.Attrs().Has(ir.StrictFP) { // it may hold no plain conversion
+		return
+	}
 	for phi := range s.f.Phis(s.g.Header(l)) {
 		c, ok := s.matchFloatCounter(l, phi)
 		if !ok {

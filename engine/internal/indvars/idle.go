@@ -6,6 +6,7 @@ import (
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/loopform"
 )
 
 // handsOn reports whether a value of l is used after it. In LCSSA form only exit phis can do that.
@@ -80,7 +81,7 @@ func (s *simplifier) decidedTarget(branch ir.Value) ir.Block {
 // can tell only by undefined behaviour that is gone.
 func (s *simplifier) bypass(l flow.Loop, outcome flow.Edge) {
 	f := s.f
-	s.forgetVariables(l)
+	loopform.ForgetVariables(s.f, s.g.Blocks(l), s.entry(l))
 	for phi := range f.Phis(outcome.To) {
 		value := f.Incoming(phi, outcome.From)
 		if f.NumUses(phi) == 0 {
@@ -89,33 +90,6 @@ func (s *simplifier) bypass(l flow.Loop, outcome flow.Edge) {
 		f.AddIncoming(phi, value, s.g.Preheader(l))
 	}
 	f.SetTarget(s.entry(l), 0, outcome.To)
-}
-
-// forgetVariables tells a debugger that the variables which l assigned are unknown after it. They
-// would otherwise seem to keep the values that they had before.
-func (s *simplifier) forgetVariables(l flow.Loop) {
-	f := s.f
-	if !f.HasDebugRecords() {
-		return
-	}
-	var records []ir.Record
-	for _, b := range s.g.Blocks(l) {
-		for v := range f.Instrs(b) {
-			records = f.AppendRecords(records, v)
-		}
-	}
-	seen := map[[3]string]bool{}
-	for _, r := range records {
-		d := f.Debug(r)
-		if key := [...]string{string(d.Variable), string(d.Expr), d.Tail}; d.Kind == ir.DebugValue && !seen[key] {
-			seen[key] = true
-			d.Args = slices.Clone(d.Args)
-			for i, v := range d.Args {
-				d.Args[i] = f.Poison(f.Type(v))
-			}
-			f.AddDebug(s.entry(l), d)
-		}
-	}
 }
 
 // skipToLastIteration makes a pointless loop with several outcomes take at once the exit that would
@@ -138,7 +112,7 @@ func (s *simplifier) skipToLastIteration(l flow.Loop) bool {
 			return false
 		}
 	}
-	s.forgetVariables(l)
+	loopform.ForgetVariables(s.f, s.g.Blocks(l), s.entry(l))
 	for i, pair := range operands {
 		s.setTest(exits[i], entry, ir.NE, pair[0], pair[1])
 	}

@@ -28,6 +28,7 @@ const (
 	NullPointerIsValid
 	NoBuiltin
 	StrictFP
+	PresplitCoroutine
 	NoUndef
 	NonNull
 	NoAlias

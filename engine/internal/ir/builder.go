@@ -107,26 +107,25 @@ func (b Builder) CondBr(cond Value, ifTrue, ifFalse Block) Value {
 	return b.Insert(Instr{Op: OpBr, Type: Void, Args: []Value{cond}, Targets: []Block{ifTrue, ifFalse}})
 }
 
-// Intrinsic calls an intrinsic that is overloaded on one type, and declares it if need be. That type
-// is the first argument's, or else the result's. Prefetch's address is cast to i8* as necessary.
+// Intrinsic calls an intrinsic, and declares it if need be. Prefetch's address is cast to i8* as necessary.
 func (b Builder) Intrinsic(id Intrinsic, result Type, args []Value, name string) Value {
 	f, m := b.F, b.F.Module
 	args = append(make([]Value, 0, len(args)+1), args...)
 	if id == Prefetch {
 		args[0] = b.PointerCast(args[0], m.PointerTo(I8, m.Types.AddrSpace(f.Type(args[0]))), name)
 	}
-	params, overload := make([]Type, len(args)), result
+	params := make([]Type, len(args))
 	for i, arg := range args {
 		params[i] = f.Type(arg)
 	}
-	if len(params) > 0 {
-		overload = params[0]
-	}
-	symbol := id.String()
-	if id != Assume {
-		symbol = string(m.Types.appendMangled([]byte(symbol+"."), overload))
-	}
 	site := CallSite{Type: m.Types.Func(result, params, false), NumArgs: len(args)}
-	args = append(args, f.GlobalValue(f.declare(symbol, site.Type)))
-	return b.Insert(Instr{Op: OpCall, Type: result, Args: args, Call: &site, Name: name})
+	return b.call(f.declare(m.Overloaded(id.String(), site.Type), site.Type), site, args, name)
+}
+
+func (b Builder) call(callee *Global, site CallSite, args []Value, name string) Value {
+	if b.F.Attrs().Has(StrictFP) { // every call in such a function must say so
+		site.Fn = &Attrs{Text: "strictfp", Set: StrictFP}
+	}
+	result, _, _ := b.F.Module.Types.Signature(site.Type)
+	return b.Insert(Instr{Op: OpCall, Type: result, Args: append(args, b.F.GlobalValue(callee)), Call: &site, Name: name})
 }

@@ -41,6 +41,7 @@ type Func struct {
 	compounds map[string]Value
 
 	declared []*Global
+	nodes    []AddedNode
 	journal  []edit
 	touched  uint64 // the last period of the module's history in which it changed
 	version  uint64
@@ -128,7 +129,7 @@ func (f *Func) reset() {
 func (f *Func) cloneInto(m *Module) *Func {
 	c := &Func{
 		Module: m, Global: f.Global, loaded: f.loaded, loadErr: f.loadErr,
-		declared: slices.Clone(f.declared), diverged: f.Edited(),
+		declared: slices.Clone(f.declared), nodes: slices.Clone(f.nodes), diverged: f.Edited(),
 	}
 	c.copyBody(f)
 	return c

@@ -27,8 +27,12 @@ type Global struct {
 	ValueType Type // of what it holds; a function type for a function
 	Defined   bool // it has a body, an initialiser or an aliasee here
 	Constant  bool
-	// Interposable says that the linker may put an unrelated definition in this one's place.
-	Interposable          bool
+	// Interposable says that the linker or the loader may put an unrelated definition in this one's place.
+	Interposable bool
+	// Inexact says that the definition may give way to one from the same source, optimised differently.
+	Inexact bool
+	// Local says that references bind within this shared object: by linkage, visibility or dso_local.
+	Local                 bool
 	ExternWeak            bool // its address may be null
 	ExternallyInitialized bool
 	ThreadLocal           bool

@@ -28,6 +28,7 @@ const (
 	editSplice                     // a: the record whose ring is joined to this one's
 	editRecordBody                 // a: the index of its contents
 	editDeclare                    // a: the number of declarations
+	editNodes                      // a: the number of added nodes
 )
 
 func (f *Func) do(kind editKind, id, a, b uint32) {
@@ -79,6 +80,8 @@ func (f *Func) exchange(e *edit) {
 		f.indexRecord(Record(e.id))
 	case editDeclare:
 		f.declared, e.a = f.declared[:e.a], uint32(len(f.declared))
+	case editNodes:
+		f.nodes, e.a = f.nodes[:e.a], uint32(len(f.nodes))
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // !DIExpression(), a string, or a typed constant. The empty string is none.
 //
 // Edits write new nodes inline. They need no numbers, so the output cannot depend on the order in
-// which functions or passes made them.
+// which functions or passes made them. For the exception, see AddedNode.
 type Metadata string
 
 // Tuple returns the inline node with the given operands.
@@ -73,7 +73,7 @@ func (m *Module) Node(md Metadata) Node {
 	s := string(md)
 	if len(s) > 1 && s[0] == '!' && s[1]-'0' < 10 {
 		id, _ := strconv.ParseUint(s[1:], 10, 32)
-		s = m.Source.MetadataText(uint32(id))
+		s = m.nodeText(uint32(id))
 	}
 	s = strings.TrimSpace(strings.TrimPrefix(s, "distinct"))
 	open := strings.IndexAny(s, `({"`)

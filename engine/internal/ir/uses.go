@@ -147,6 +147,14 @@ func (f *Func) Preds(b Block) []Block {
 	return f.preds[b]
 }
 
+// NumPreds returns the number of edges into b, in constant time.
+func (f *Func) NumPreds(b Block) int {
+	if f.edges == nil {
+		f.buildEdges()
+	}
+	return int(f.edges.head(uint32(b)).count)
+}
+
 // buildEdges links every successor slot, and lays all predecessor lists out in one slab.
 func (f *Func) buildEdges() {
 	f.edges = newChains(len(f.blocks), len(f.targets))

@@ -69,6 +69,8 @@ func attrKeyword(word string) (ir.Attr, bool) {
 		return ir.NoBuiltin, true
 	case "strictfp":
 		return ir.StrictFP, true
+	case "presplitcoroutine":
+		return ir.PresplitCoroutine, true
 	case "align", "alignstack", "allocalign", "allockind", "allocptr", "allocsize", "alwaysinline", "builtin", "byref",
 		"byval", "captures", "cold", "coro_elide_safe", "coro_only_destroy_when_complete", "dead_on_return",
 		"dead_on_unwind", "denormal_fpenv", "dereferenceable", "dereferenceable_or_null",
@@ -77,7 +79,7 @@ func attrKeyword(word string) (ir.Attr, bool) {
 		"nest", "nocallback", "nocapture", "nocf_check", "nocreateundeforpoison", "nodivergencesource", "noext",
 		"nofpclass", "noimplicitfloat", "noinline", "nomerge", "nonlazybind", "nooutline", "noprofile", "norecurse",
 		"noredzone", "nosanitize_bounds", "nosanitize_coverage", "optdebug", "optforfuzzing", "preallocated",
-		"presplitcoroutine", "range", "safestack", "sanitize_address", "sanitize_alloc_token", "sanitize_hwaddress",
+		"range", "safestack", "sanitize_address", "sanitize_alloc_token", "sanitize_hwaddress",
 		"sanitize_memory", "sanitize_memtag", "sanitize_numerical_stability", "sanitize_realtime",
 		"sanitize_realtime_blocking", "sanitize_thread", "sanitize_type", "shadowcallstack", "skipprofile",
 		"speculative_load_hardening", "sret", "ssp", "sspreq", "sspstrong", "swiftasync", "swifterror", "swiftself",

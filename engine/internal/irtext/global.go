@@ -1,6 +1,7 @@
 package irtext
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,6 +36,9 @@ func (p *parser) lookupGlobal(name ir.LocalName) *ir.Global {
 	if name.Text == "" {
 		return p.m.NumberedGlobal(strconv.FormatUint(uint64(name.Number), 10))
 	}
+	if p.existing != nil {
+		return p.existing.Lookup(name.Text)
+	}
 	return p.m.NamedGlobal(name.Text)
 }
 
@@ -63,13 +67,29 @@ func (p *parser) linkage(g *ir.Global) (external bool) {
 			g.Interposable = true
 		case "thread_local":
 			g.ThreadLocal = true
-		case "private", "internal", "available_externally", "linkonce_odr", "weak_odr", "dso_local", "dso_preemptable",
-			"default", "hidden", "protected", "dllimport", "dllexport", "unnamed_addr", "local_unnamed_addr":
+		case "available_externally", "linkonce_odr", "weak_odr":
+			g.Inexact = true
+		case "private", "internal", "dso_local", "hidden", "protected":
+			g.Local = true
+		case "dso_preemptable", "default", "dllimport", "dllexport", "unnamed_addr", "local_unnamed_addr":
 		default:
 			return external
 		}
 		if p.takeWord(word); word == "thread_local" && p.peek() == '(' {
 			p.parenthesised()
+		}
+	}
+}
+
+// markInterposable applies -fsemantic-interposition, under which the loader may replace whatever is not local.
+func (p *parser) markInterposable() {
+	for _, flag := range p.top.moduleFlags {
+		if parts := slices.Collect(p.m.Node(flag).Operands()); len(parts) == 3 && parts[1].Text() == "SemanticInterposition" {
+			if n, _ := parts[2].Int(); !n.IsZero() {
+				for _, g := range p.m.Globals {
+					g.Interposable = g.Interposable || g.Defined && !g.Local
+				}
+			}
 		}
 	}
 }

@@ -29,8 +29,11 @@ func (p *parser) namedMetadata() {
 	p.expect('!')
 	p.expect('{')
 	for first := true; p.more('}', first); first = false {
-		if node := p.node(); name == "!llvm.ident" {
+		switch node := p.node(); name {
+		case "!llvm.ident":
 			p.top.producers = append(p.top.producers, node)
+		case "!llvm.module.flags":
+			p.top.moduleFlags = append(p.top.moduleFlags, node)
 		}
 	}
 }

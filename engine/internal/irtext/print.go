@@ -88,11 +88,12 @@ func (p *printer) copy(w io.Writer, text string) error {
 
 func (p *printer) patches(m *ir.Module, src *source, reprint bool) (patches []patch) {
 	var declared []*ir.Global
+	var nodes []ir.AddedNode
 	for _, f := range m.Funcs {
 		if f.Edited() || reprint && f.Loaded() {
 			patches = append(patches, patch{start: f.Global.Offset, end: src.places[f.Global].end, function: f})
 			patches = p.relabel(patches, f, src)
-			declared = append(declared, f.Declared()...)
+			declared, nodes = append(declared, f.Declared()...), append(nodes, f.AddedNodes()...)
 		}
 	}
 	if len(patches) > 0 {
@@ -105,7 +106,7 @@ func (p *printer) patches(m *ir.Module, src *source, reprint bool) (patches []pa
 		at := declarationOffset(m, src, g)
 		patches = append(patches, patch{start: at, end: at, text: declaration(m.Types, g)})
 	}
-	return patches
+	return defineNodes(patches, m, src, nodes)
 }
 
 // relabel notes the new numbers of the blocks of f whose address is taken, and patches their mentions.

@@ -11,6 +11,7 @@ type scope struct {
 	nextNumber uint32
 	forward    []nameUse // the first use of each name that was not yet defined
 	undefined  int
+	existing   *ir.Func // set for a fragment, whose names are those of this function
 }
 
 type local struct {
@@ -60,7 +61,7 @@ func (p *parser) value(t ir.Type) ir.Value {
 		return p.constant(t)
 	}
 	name := p.name('%')
-	l := p.lookup(name)
+	l := p.resolveLocal(name, start)
 	switch {
 	case l.isBlock || t == ir.Label || t == ir.MetadataType:
 		p.failAt(start, "%s cannot be used as a value of type %s", spellName('%', name), p.spell(t))
@@ -83,7 +84,7 @@ func (p *parser) operand() ir.Type {
 func (p *parser) blockRef() {
 	start := p.pos
 	name := p.name('%')
-	l := p.lookup(name)
+	l := p.resolveLocal(name, start)
 	if l.id == 0 {
 		l = p.bindForward(name, local{id: uint32(p.asm.ReserveBlock()), isBlock: true}, start)
 	} else if !l.isBlock {

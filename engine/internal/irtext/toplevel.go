@@ -18,6 +18,7 @@ type topLevel struct {
 	nodeUses    []nameUse
 	groupUses   []groupUse
 	producers   []ir.Metadata
+	moduleFlags []ir.Metadata
 	sawEntities bool
 }
 
@@ -49,6 +50,7 @@ func (p *parser) readModule() (err error) {
 	p.checkForwardUses()
 	p.resolveGroups()
 	p.findBlockRefs()
+	p.markInterposable()
 	p.m.Version = p.producerVersion()
 	p.top = nil
 	return nil

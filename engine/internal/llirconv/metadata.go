@@ -39,6 +39,25 @@ func (b *body) updateAttachments(c *changes, v ir.Value, object value.User) {
 	assign(c, list, updated)
 }
 
+// defineNodes adds the distinct nodes that the edits made. A rollback frees a number for another node,
+// so one that the host has already is brought up to date.
+func (l *Link) defineNodes(c *changes, edited []*body) {
+	definitions := slices.Clip(l.host.MetadataDefs)
+	for _, b := range edited {
+		for _, added := range b.f.AddedNodes() {
+			if l.nodes[added.Ref()] == nil {
+				l.nodes[added.Ref()] = &metadata.Tuple{MetadataID: metadata.MetadataID(added.ID), Distinct: true}
+			}
+			node := l.nodes[added.Ref()].(*metadata.Tuple)
+			assign(c, &node.Fields, mapped(slices.Collect(l.Module.Node(added.Ref()).Operands()), l.tupleField))
+			if !slices.Contains(definitions, metadata.Definition(node)) {
+				definitions = append(definitions, node)
+			}
+		}
+	}
+	assign(c, &l.host.MetadataDefs, definitions)
+}
+
 // node returns the host's node for md, or makes one of the kinds that edits write.
 func (l *Link) node(md ir.Metadata) metadata.MDNode {
 	if known := l.nodes[md]; known != nil {

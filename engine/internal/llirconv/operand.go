@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/llir/llvm/ir/constant"
+	"github.com/llir/llvm/ir/metadata"
 	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
 
@@ -38,6 +39,8 @@ func (b *body) constant(v ir.Value) value.Value {
 		if c, err := constant.NewFloatFromString(t.(*types.FloatType), irtext.Operand(b.f, v)); err == nil {
 			return c
 		}
+	case ir.OpMetadata:
+		return &metadata.Value{Value: b.tupleField(ir.Metadata(b.f.Literal(v)))}
 	case ir.OpNull:
 		return constant.NewNull(t.(*types.PointerType))
 	case ir.OpUndef:

@@ -30,6 +30,7 @@ func (l *Link) WriteBack() (err error) {
 		}
 	}
 	l.declare(&all, edited)
+	l.defineNodes(&all, edited)
 	for _, b := range edited {
 		b.makeObjects()
 		b.update(&all)

@@ -28,6 +28,51 @@ func FoldBranch(f *ir.Func, g *flow.Graph, b, keep ir.Block) {
 	f.Erase(old)
 }
 
+// EndInUnreachable takes its edges from a block that is not run to its end.
+func EndInUnreachable(f *ir.Func, b ir.Block) {
+	old := f.Last(b)
+	for _, to := range f.Targets(old) {
+		forgetEdge(f, b, to)
+	}
+	f.Insert(f.After(old), ir.Instr{Op: ir.OpUnreachable, Type: ir.Void})
+	if f.Type(old) != ir.Void {
+		f.ReplaceUses(old, f.Poison(f.Type(old)))
+	}
+	f.Erase(old)
+}
+
+// CanSkip reports whether b only jumps, and no phi needs it to tell two edges apart.
+func CanSkip(f *ir.Func, b ir.Block) bool {
+	if b == f.Entry() || f.First(b) != f.Last(b) || !isJump(f, b) || f.Succs(b)[0] == b {
+		return false
+	}
+	to := f.Succs(b)[0]
+	return !slices.ContainsFunc(f.Preds(b), func(pred ir.Block) bool {
+		if slices.Contains(f.Succs(pred), to) {
+			for phi := range f.Phis(to) {
+				if f.Incoming(phi, pred) != f.Incoming(phi, b) {
+					return true
+				}
+			}
+		}
+		return !CanRedirect(f, pred)
+	})
+}
+
+// Skip leads the predecessors of a block that CanSkip to its successor.
+func Skip(f *ir.Func, b ir.Block) {
+	to, preds := f.Succs(b)[0], f.Preds(b)
+	for phi := range f.Phis(to) {
+		v := f.Incoming(phi, b)
+		for _, pred := range preds {
+			f.AddIncoming(phi, v, pred)
+		}
+	}
+	for _, pred := range preds {
+		f.ReplaceTarget(f.Last(pred), b, to)
+	}
+}
+
 // forgetEdge drops one entry for from in each phi of to.
 func forgetEdge(f *ir.Func, from, to ir.Block) {
 	for phi := range f.Phis(to) {

@@ -13,7 +13,7 @@ import (
 	"scevscript/engine/internal/irtext"
 	"scevscript/engine/internal/irtext/irtest"
 	"scevscript/engine/internal/loopform"
-	"scevscript/engine/internal/passes"
+	"scevscript/engine/internal/ssa"
 	"scevscript/engine/internal/verify"
 )
 
@@ -32,7 +32,7 @@ func eachTangle(t *testing.T, edit func(f *ir.Func, g *flow.Graph)) {
 	compared := 0
 	for seed := range uint64(250) {
 		f := irtest.Func(t, gen.Tangle(seed))
-		passes.Promote(f, flow.Analyze(f))
+		ssa.Promote(f, flow.Analyze(f))
 		before := f.Module.Clone().Func(gen.Entry)
 		edit(f, verified(t, f))
 		verified(t, f)
@@ -119,7 +119,7 @@ func TestFoldingBranchesKeepsFunctionsValid(t *testing.T) {
 	for seed := range uint64(200) {
 		f := irtest.Func(t, gen.Tangle(seed))
 		g := flow.Analyze(f)
-		passes.Promote(f, g)
+		ssa.Promote(f, g)
 		for i, from := range g.Order() {
 			if succs := g.Succs(from); i%3 == 2 && len(succs) > 0 && f.Op(f.Last(from)) != ir.OpInvoke {
 				to := succs[int(seed)%len(succs)]
@@ -231,7 +231,7 @@ exit:
 }`)
 	g := loopform.Simplify(f, flow.Analyze(f))
 	verified(t, f)
-	if loopform.IsSimple(g, 1) || loopform.InsertPreheader(f, g, 1) != 0 || loopform.Obstacle(f, g, 1) == 0 {
+	if loopform.IsSimple(g, 1) || loopform.InsertPreheader(f, g, 1) != 0 || loopform.Obstacle(f, g.Blocks(1)...) == 0 {
 		t.Error("an indirectbr was taken for an ordinary branch")
 	}
 	if dead := f.BlockNamed("dead"); dead == 0 || f.Op(f.First(dead)) != ir.OpUnreachable {

@@ -85,7 +85,7 @@ func dedicateExit(f *ir.Func, g *flow.Graph, b ir.Block) []arrival {
 	index := map[flow.Loop]int{}
 	for _, pred := range preds {
 		l, backedge := leftLoop(g, pred, b), g.Dominates(b, pred)
-		if !isPad && (l == flow.NoLoop || !canRedirect(f, pred)) {
+		if !isPad && (l == flow.NoLoop || !CanRedirect(f, pred)) {
 			arrivals = append(arrivals, arrival{pred, backedge})
 			continue
 		}

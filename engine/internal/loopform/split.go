@@ -10,10 +10,11 @@ import (
 // canSplit reports whether a block can be put on the edges from one block to
 // another. A computed jump cannot be redirected, nor can an unwind edge by itself.
 func canSplit(f *ir.Func, from, to ir.Block) bool {
-	return canRedirect(f, from) && !f.Op(f.FirstNonPhi(to)).IsPad()
+	return CanRedirect(f, from) && !f.Op(f.FirstNonPhi(to)).IsPad()
 }
 
-func canRedirect(f *ir.Func, from ir.Block) bool {
+// CanRedirect reports whether the edges out of a block can be made to lead elsewhere.
+func CanRedirect(f *ir.Func, from ir.Block) bool {
 	op := f.Op(f.Last(from))
 	return op != ir.OpIndirectBr && op != ir.OpCallBr
 }

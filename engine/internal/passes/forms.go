@@ -8,6 +8,7 @@ import (
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/loopform"
 	"scevscript/engine/internal/pass"
+	"scevscript/engine/internal/ssa"
 )
 
 // LoopSimplify returns the pass loop-simplify.
@@ -29,6 +30,18 @@ func LoopSimplify() pass.Pass {
 			}
 		}
 		return nil
+	}}
+}
+
+// Mem2Reg returns the pass mem2reg.
+func Mem2Reg() pass.Pass {
+	return pass.Pass{Name: "mem2reg", Run: func(u *pass.Unit) error {
+		var n int
+		changed, err := attempt(u, "promoted", func() { n = ssa.Promote(u.F, u.Graph()) })
+		if changed {
+			u.Changed(0, "promoted", func() string { return "promoted " + counted(n, "variable") })
+		}
+		return err
 	}}
 }
 

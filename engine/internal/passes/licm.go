@@ -2,6 +2,7 @@ package passes
 
 import (
 	"slices"
+	"strings"
 
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -75,6 +76,7 @@ func (h *hoister) hoist(v ir.Value, certain bool) {
 		if preheader := g.Preheader(left); preheader != 0 {
 			if h.u.Allow(g.Header(l), "hoisted") {
 				f.Move(v, f.AtEnd(preheader))
+				dropPromises(f, v)
 				if f.Op(v) != ir.OpCall {
 					f.SetMetadata(v, "dbg", "") // a debugger would seem to enter the loop early
 				}
@@ -85,23 +87,47 @@ func (h *hoister) hoist(v ir.Value, certain bool) {
 	}
 }
 
+// dropPromises takes from a hoisted instruction the metadata that may have held only where it stood.
+// What stays is about the instruction itself, or makes no worse than poison.
+func dropPromises(f *ir.Func, v ir.Value) {
+	for kind := range f.Attachments(v) {
+		if !slices.Contains([]string{"dbg", "range", "nonnull", "align", "fpmath", "annotation", "prof", "unpredictable"}, kind) {
+			f.SetMetadata(v, kind, "")
+		}
+	}
+}
+
 // isPure reports whether v's result depends on its operands alone.
 func isPure(f *ir.Func, v ir.Value) bool {
+	if f.Attrs().Has(ir.StrictFP) && usesFloats(f, v) { // the rounding mode may change, and exceptions be read
+		return false
+	}
 	switch op := f.Op(v); op {
 	case ir.OpPtrToInt, ir.OpPtrToAddr: // a collector may move the object meanwhile
 		return !f.Module.Layout.IsNonIntegral(f.Type(f.Arg(v, 0)))
 	case ir.OpIntToPtr:
 		return !f.Module.Layout.IsNonIntegral(f.Type(v))
 	case ir.OpCall:
-		// A coroutine may resume on another thread, which has other thread-local addresses.
 		return f.Effects(v) == 0 && f.IsRemovable(v) && f.Type(v) != ir.Void && f.Type(v) != ir.Token &&
-			len(f.CallSite(v).Bundles) == 0 && f.Intrinsic(v) != ir.ThreadLocalAddress && f.CalledFunc(v) != nil
+			len(f.CallSite(v).Bundles) == 0 && f.CalledFunc(v) != nil && !mayChangeThread(f, v)
 	case ir.OpFNeg, ir.OpICmp, ir.OpFCmp, ir.OpSelect, ir.OpFreeze, ir.OpGEP, ir.OpExtractElement,
 		ir.OpInsertElement, ir.OpShuffleVector, ir.OpExtractValue, ir.OpInsertValue:
 		return true
 	default:
 		return op.IsBinary() || op.IsCast()
 	}
+}
+
+func usesFloats(f *ir.Func, v ir.Value) bool {
+	isFloat := func(v ir.Value) bool { return f.Module.Types.Scalar(f.Type(v)).IsFloat() }
+	return isFloat(v) || slices.ContainsFunc(f.Args(v), isFloat)
+}
+
+// mayChangeThread reports whether the call v may depend on the thread, in a function that may go from
+// one thread to another.
+func mayChangeThread(f *ir.Func, v ir.Value) bool {
+	id := f.Intrinsic(v)
+	return f.IsCoroutine() && (id == ir.NotIntrinsic || id == ir.OtherIntrinsic || id == ir.ThreadLocalAddress)
 }
 
 // canSpeculate reports whether a pure instruction or a constant is defined for
@@ -126,4 +152,6 @@ func canSpeculate(f *ir.Func, v ir.Value) bool {
 }
 
 // makesPromise reports whether some value would be undefined behaviour under these attributes.
-func makesPromise(a *ir.Attrs) bool { return a.Has(ir.NoUndef) || a.Dereferenceable > 0 }
+func makesPromise(a *ir.Attrs) bool {
+	return a.Has(ir.NoUndef) || a.ByVal != 0 || strings.Contains(a.Text, "dereferenceable") || a.Dereferenceable > 0
+}

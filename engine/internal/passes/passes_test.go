@@ -40,7 +40,8 @@ func TestPassesKeepRandomProgramsRight(t *testing.T) {
 	everything := DefaultPrefetchOptions()
 	everything.Distance, everything.Writes = 1, true
 	for code, p := range map[string]pass.Pass{
-		"promoted": Mem2Reg(), "rotated": LoopRotate(), "hoisted": LICM(), "deleted": DCE(), "prefetched": Prefetch(everything),
+		"promoted": Mem2Reg(), "rotated": LoopRotate(&Options{}), "hoisted": LICM(), "deleted": DCE(),
+		"simplified": SimplifyCFG(&Options{}), "prefetched": Prefetch(everything),
 	} {
 		t.Run(p.Name, func(t *testing.T) {
 			changed := 0
@@ -68,7 +69,7 @@ func TestPassesKeepRandomProgramsRight(t *testing.T) {
 func TestRotationLeavesTheLoopFormsIntact(t *testing.T) {
 	for seed := range uint64(200) {
 		f := irtest.Func(t, gen.Program(seed, gen.Varied(seed)))
-		apply(t, f, LoopRotate())
+		apply(t, f, LoopRotate(&Options{}))
 		if g := flow.Analyze(f); loopform.Simplify(f, g) != g || loopform.LCSSA(f, g) {
 			t.Fatalf("seed %d lost a form", seed)
 		}
@@ -81,7 +82,7 @@ func TestUnoptimisedLoopKeepsItsVariablesAndMetadata(t *testing.T) {
 		t.Fatal(err)
 	}
 	f := irtest.Func(t, string(text))
-	apply(t, f, Mem2Reg(), LoopRotate())
+	apply(t, f, Mem2Reg(), LoopRotate(&Options{}))
 	g := flow.Analyze(f)
 	var variables []string
 	for phi := range f.Phis(g.Header(1)) {

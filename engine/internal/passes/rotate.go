@@ -10,9 +10,6 @@ import (
 	"scevscript/engine/internal/pass"
 )
 
-// maxRotatedHeader bounds the instructions, phis aside, that rotation copies.
-const maxRotatedHeader = 32
-
 // LoopRotate returns the pass loop-rotate, which turns
 //
 //	while (test) body    into    if (test) do body while (test)
@@ -20,14 +17,15 @@ const maxRotatedHeader = 32
 // The header's instructions are copied into the preheader for the first test,
 // and the header itself becomes the end of the latch. A rotation makes no block
 // and keeps LCSSA form, so all loops are rotated on one graph, outer ones first.
-func LoopRotate() pass.Pass {
+func LoopRotate(o *Options) pass.Pass {
+	maxHeader := o.Int("max_header", 32, "the most instructions, phis aside, that are copied")
 	return pass.Pass{Name: "loop-rotate", NeedsLoops: true, Run: func(u *pass.Unit) error {
 		f, g := u.F, u.CanonicalizeLoops()
 		version, homes := f.Version(), recordHomes(f)
 		var unused []ir.Value
 		for l := flow.Loop(1); int(l) <= g.NumLoops(); l++ {
 			header := g.Header(l)
-			if code, why := rotationObstacle(f, g, l); code != "" {
+			if code, why := rotationObstacle(f, g, l, maxHeader); code != "" {
 				u.Declined(header, code, pass.Text(why))
 			} else if u.Allow(header, "rotated") {
 				u.Changed(header, "rotated", pass.Text("the exit test now ends the loop"))
@@ -42,7 +40,7 @@ func LoopRotate() pass.Pass {
 	}}
 }
 
-func rotationObstacle(f *ir.Func, g *flow.Graph, l flow.Loop) (code, why string) {
+func rotationObstacle(f *ir.Func, g *flow.Graph, l flow.Loop, maxHeader int) (code, why string) {
 	if !loopform.IsSimple(g, l) || f.AddressTaken(g.Header(l)) {
 		return "not-simple", "a computed jump or an exception edge keeps it from having a preheader, one latch and dedicated exits"
 	}
@@ -56,11 +54,11 @@ func rotationObstacle(f *ir.Func, g *flow.Graph, l flow.Loop) (code, why string)
 	}
 	size := 0
 	for v := f.FirstNonPhi(header); v != 0; v = f.Next(v) {
-		if size++; size > maxRotatedHeader {
+		if size++; size > maxHeader {
 			return "header-too-large", "its header is too large to copy"
 		}
-		if !loopform.CanDuplicate(f, v) {
-			return "cannot-duplicate", "its header holds an instruction that may not be copied"
+		if why := loopform.WhyNotCopy(f, v); why != "" {
+			return "cannot-duplicate", "its header holds an instruction that may not be copied: " + why
 		}
 	}
 	return "", ""
@@ -95,10 +93,7 @@ type rotation struct {
 }
 
 func newRotation(f *ir.Func, g *flow.Graph, l flow.Loop, homes map[ir.Record]ir.Block) *rotation {
-	r := &rotation{
-		f: f, g: g, loop: l, homes: homes, preheader: g.Preheader(l), header: g.Header(l), latch: g.Latch(l),
-		first: loopform.Copy{Values: map[ir.Value]ir.Value{}},
-	}
+	r := &rotation{f: f, g: g, loop: l, homes: homes, preheader: g.Preheader(l), header: g.Header(l), latch: g.Latch(l)}
 	if _, r.body, r.exit = f.CondBr(f.Last(r.header)); !g.InLoop(l, r.body) {
 		r.body, r.exit = r.exit, r.body
 	}
@@ -125,6 +120,7 @@ func (r *rotation) run() (unused []ir.Value) {
 	r.mergeIntoLatch()
 	if cond, ifTrue, _ := f.CondBr(f.Last(r.preheader)); cond == f.ConstBool(ifTrue == r.body) {
 		loopform.FoldBranch(f, r.g, r.preheader, r.body)
+		r.discountFirstTest()
 	}
 	return unused
 }
@@ -132,32 +128,30 @@ func (r *rotation) run() (unused []ir.Value) {
 func (r *rotation) copyHeader() {
 	f := r.f
 	jump := f.Last(r.preheader)
-	for v := range f.Instrs(r.header) {
-		if f.Op(v) == ir.OpPhi {
-			r.first.Values[v] = f.Incoming(v, r.preheader)
-			continue
-		}
-		copied := f.Duplicate(v, ir.Position{Block: r.preheader}, f.Hint(v, "first"))
-		r.first.Remap(f, copied)
-		r.first.CopyRecords(f, v, copied)
-		r.first.Values[v] = foldComparison(f, copied)
-	}
+	r.first = loopform.CopyInto(f, r.header, r.preheader, "first")
 	f.Erase(jump)
+	for v := f.FirstNonPhi(r.header); v != 0; v = f.Next(v) {
+		// A comparison of two constants, as in a loop from 0 to 10, may make the guard needless.
+		if copied := r.first.Values[v]; f.Op(v) == ir.OpICmp {
+			if result := foldConstants(f, copied); result != 0 {
+				f.ReplaceUses(copied, result)
+				f.Erase(copied)
+				r.first.Values[v] = result
+			}
+		}
+	}
 }
 
-// foldComparison replaces a comparison of two constants, as in a loop from 0 to 10, by its result.
-func foldComparison(f *ir.Func, v ir.Value) ir.Value {
-	if f.Op(v) != ir.OpICmp {
-		return v
+// discountFirstTest corrects the weights of the exit test once the guard is gone. The loop is entered
+// as often as it is left, and that many of the tests which stayed in it are no longer made. With a
+// guard, both copies keep the old odds, and so every block its frequency.
+func (r *rotation) discountFirstTest() {
+	test := r.f.Last(r.latch)
+	if old := r.f.BranchWeights(test); old != nil {
+		weights, stay := []uint64{uint64(old[0]), uint64(old[1])}, slices.Index(r.f.Targets(test), r.body)
+		weights[stay] -= min(weights[0], weights[1])
+		r.f.SetBranchWeights(test, weights...)
 	}
-	x, xKnown := f.Int(f.Arg(v, 0))
-	y, yKnown := f.Int(f.Arg(v, 1))
-	if !xKnown || !yKnown {
-		return v
-	}
-	result := f.ConstBool(f.Pred(v).Holds(x, y, f.Type(f.Arg(v, 0)).Bits()))
-	f.Erase(v)
-	return result
 }
 
 // rejoin gives the rest of the loop a phi of the header's value v and its first

@@ -1,4 +1,4 @@
-package passes
+package ssa
 
 import "scevscript/engine/internal/ir"
 

@@ -1,4 +1,5 @@
-package passes
+// Package ssa builds SSA form: from variables in memory, and from values that have several definitions.
+package ssa
 
 import (
 	"slices"
@@ -6,20 +7,7 @@ import (
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/loopform"
-	"scevscript/engine/internal/pass"
 )
-
-// Mem2Reg returns the pass mem2reg.
-func Mem2Reg() pass.Pass {
-	return pass.Pass{Name: "mem2reg", Run: func(u *pass.Unit) error {
-		var n int
-		changed, err := attempt(u, "promoted", func() { n = Promote(u.F, u.Graph()) })
-		if changed {
-			u.Changed(0, "promoted", func() string { return "promoted " + counted(n, "variable") })
-		}
-		return err
-	}}
-}
 
 // Promote replaces the allocas of the entry block that are only loaded and
 // stored whole by SSA values, and returns how many. It changes no edge, and g

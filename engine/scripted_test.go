@@ -1,0 +1,224 @@
+package engine_test
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"scevscript/bindings"
+	"scevscript/engine"
+	"scevscript/engine/internal/gen"
+)
+
+var nestSeeds = flag.Int("nests", 120, "how many random programs each scripted pass is tried on")
+
+// scripted lists each pass that is a script, with the codes of the changes that it must be seen to make.
+var scripted = map[string][]string{
+	"loop-peel":                        {"peeled"},
+	"loop-peel<count=2>":               {"peeled"},
+	"loop-unroll":                      {"unrolled", "unrolled-partially"},
+	"loop-unroll<count=3;threshold=0>": {"unrolled-partially"},
+	"loop-deletion":                    {"deleted"},
+	"loop-idiom":                       {"memset", "memcpy"},
+	"loop-version":                     {"versioned"},
+	"loop-interchange<always>":         {"interchanged"},
+}
+
+func pipelineOf(t testing.TB, text string) []engine.Pass {
+	t.Helper()
+	host, err := bindings.New(bindings.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pipeline, err := host.Pipeline(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pipeline
+}
+
+// The pointer parameters share one buffer, and the inputs put them a few bytes apart.
+func TestScriptedPassesKeepRandomNestsRight(t *testing.T) {
+	for name, codes := range scripted {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			pipeline, seen, compared := pipelineOf(t, name+",simplifycfg"), map[string]int{}, 0
+			for seed := range uint64(*nestSeeds) {
+				text, inputs := memoryNest(seed)
+				if seed%4 == 0 {
+					text, inputs = gen.Program(seed, gen.Varied(seed)), nil
+				}
+				compared += checkPipeline(t, text, inputs, pipeline, seen)
+			}
+			for _, code := range codes {
+				if seen[code] < 2 {
+					t.Errorf("%d loops got the remark %q; all remarks: %v", seen[code], code, seen)
+				}
+			}
+			if compared < 20 {
+				t.Errorf("only %d runs could be compared", compared)
+			}
+		})
+	}
+}
+
+func TestScriptedPassesWorkTogether(t *testing.T) {
+	pipeline := pipelineOf(t, "mem2reg,loop-rotate,licm,loop-version,loop-interchange<always>,loop-idiom,loop-peel,loop-unroll,loop-deletion,simplifycfg<no-keep-loops>")
+	for seed := range uint64(*nestSeeds) {
+		text, inputs := memoryNest(seed + 1<<32)
+		switch seed % 3 {
+		case 0:
+			text, inputs = gen.Program(seed, gen.Options{Rare: true, Typed: seed%4 == 0}), nil
+		case 1:
+			text, inputs = gen.Tangle(seed), nil
+		}
+		checkPipeline(t, text, inputs, pipeline, map[string]int{})
+	}
+}
+
+// checkPipeline counts the remarks by code, and returns on how many inputs a function that changed was seen to be right.
+func checkPipeline(t *testing.T, text string, inputs []engine.Arguments, pipeline []engine.Pass, codes map[string]int) int {
+	t.Helper()
+	before, after := must(engine.Parse(t.Context(), "before.ll", text)), must(engine.Parse(t.Context(), "after.ll", text))
+	remarks, err := after.Run(engine.RunOptions{VerifyEach: true}, pipeline...)
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, text)
+	}
+	for _, remark := range remarks {
+		codes[remark.Code]++
+	}
+	if !slices.ContainsFunc(remarks, func(r engine.Remark) bool { return r.Changed && r.Loop != "" }) {
+		return 0
+	}
+	original, changed := must(before.Function(gen.Entry)), must(after.Function(gen.Entry))
+	if inputs == nil {
+		inputs = must(original.Inputs(24, 1))
+	}
+	result := must(original.Compare(changed, inputs, engine.InterpretOptions{Stubs: true, Steps: 4000}))
+	if result.Difference != "" {
+		t.Fatalf("on %v: %s\n%s\n%s", result.Args, result.Difference, text, must(changed.Text()))
+	}
+	return result.Same
+}
+
+// A nestWriter writes rotated loops over i and j, whose statements fill, copy and update three arrays.
+type nestWriter struct {
+	*rand.Rand
+	strings.Builder
+	next    int
+	element string
+}
+
+func choose[T any](w *nestWriter, options ...T) T { return options[w.IntN(len(options))] }
+
+func (w *nestWriter) value(format string, args ...any) string {
+	w.next++
+	fmt.Fprintf(w, "  %%v%d = %s\n", w.next, fmt.Sprintf(format, args...))
+	return fmt.Sprintf("%%v%d", w.next)
+}
+
+func memoryNest(seed uint64) (string, []engine.Arguments) {
+	w := &nestWriter{Rand: rand.New(rand.NewPCG(seed, 2))}
+	w.element = choose(w, "i8", "i32", "i32", "i64")
+	w.WriteString("@g = global [4096 x i8] zeroinitializer\ndeclare void @observe(i64)\n")
+	fmt.Fprintf(w, "define i64 @f(ptr noundef %%p, ptr %s %%q, i64 noundef %%n, i64 %%m) {\nentry:\n", choose(w, "", "noundef", "noalias"))
+	w.WriteString("  %r = getelementptr i8, ptr @g, i64 2048\n  br label %outer\nouter:\n  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]\n")
+	bound := choose(w, "%m", "%m", "%m", "3", "8", "12", "%i")
+	if w.IntN(6) == 0 {
+		w.statement([]string{"%i"})
+	}
+	if w.IntN(2) == 0 {
+		fmt.Fprintf(w, "  br i1 %s, label %%before, label %%latch\n", w.value("icmp sgt i64 %s, 0", bound))
+	} else {
+		w.WriteString("  br label %before\n")
+	}
+	w.WriteString("before:\n  br label %inner\ninner:\n  %j = phi i64 [ 0, %before ], [ %j.next, %inner ]\n")
+	for range choose(w, 0, 1, 1, 1, 1, 2, 3) {
+		w.statement([]string{"%j", "%i"})
+	}
+	fmt.Fprintf(w, "  %%j.next = add nsw i64 %%j, 1\n  %%more = icmp slt i64 %%j.next, %s\n  br i1 %%more, label %%inner, label %%latch\n", bound)
+	fmt.Fprintf(w, "latch:\n  %%i.next = add nsw i64 %%i, 1\n  %%again = icmp slt i64 %%i.next, %s\n", choose(w, "%n", "%n", "2", "4"))
+	fmt.Fprintf(w, "  br i1 %%again, label %%outer, label %%exit\nexit:\n  ret i64 %s\n}\n", choose(w, "0", "%i", "%i.next"))
+	inputs := make([]engine.Arguments, 16)
+	for i := range inputs {
+		inputs[i] = engine.Arguments{"1024", fmt.Sprint(1024 + choose(w, 1, 4, 8, 8, 64)*(w.IntN(17)-8)), fmt.Sprint(w.IntN(6) - 1), fmt.Sprint(w.IntN(11) - 1)}
+	}
+	return w.String(), inputs
+}
+
+func (w *nestWriter) statement(counters []string) {
+	t, step := w.element, choose(w, 1, 1, 1, 1, -1, -1, 2, 16, 0)
+	load := func() string { return w.value("load %s, ptr %s, align 1", t, w.address(counters, step)) }
+	stored := choose(w, "0", "-1", "7")
+	switch w.IntN(12) {
+	case 0, 1, 2:
+	case 3, 4, 5, 6:
+		stored = load()
+	case 7, 8:
+		stored = w.value("add %s %s, %s", t, w.value("mul %s %s, 3", t, load()), load())
+	case 9, 10:
+		test := w.value("icmp %s i64 %s, %d", choose(w, "eq", "ne", "slt", "ugt"), choose(w, counters...), w.IntN(3))
+		stored = w.value("select i1 %s, %s %s, %s 5", test, t, load(), t)
+	default:
+		fmt.Fprintf(w, "  call void @observe(i64 %s)\n", counters[0])
+	}
+	fmt.Fprintf(w, "  store %s %s, ptr %s, align 1\n", t, stored, w.address(counters, step))
+}
+
+func (w *nestWriter) address(counters []string, step int) string {
+	index := w.value("add nsw i64 %s, %d", w.value("mul nsw i64 %s, %d", counters[0], step), choose(w, 0, 0, 0, 1, -1))
+	for _, outer := range counters[1:] {
+		index = w.value("add nsw i64 %s, %s", index, w.value("mul nsw i64 %s, %d", outer, choose(w, 0, 1, -1, 16, 16)))
+	}
+	return w.value("getelementptr inbounds %s, ptr %s, i64 %s", w.element, choose(w, "%p", "%q", "%r"), index)
+}
+
+// BenchmarkScriptedPasses should take ten times as long on ten times the loops.
+func BenchmarkScriptedPasses(b *testing.B) {
+	for name := range scripted {
+		pipeline := pipelineOf(b, name+",simplifycfg")
+		for _, nests := range []int{100, 1000} {
+			text := nestsInARow(nests)
+			b.Run(fmt.Sprint(name, "/", nests), func(b *testing.B) {
+				for b.Loop() {
+					must(must(engine.Parse(b.Context(), "row.ll", text)).Run(engine.RunOptions{}, pipeline...))
+				}
+			})
+		}
+	}
+}
+
+// nestsInARow gives every pass something to change in each fifth nest.
+func nestsInARow(count int) string {
+	bodies := []string{
+		"%at# = getelementptr i32, ptr %p, i64 %j#\n store i32 0, ptr %at#",
+		"%at# = getelementptr i32, ptr %p, i64 %j#\n %from# = getelementptr i32, ptr %q, i64 %j#\n %x# = load i32, ptr %from#\n store i32 %x#, ptr %at#",
+		"%at# = getelementptr [64 x i64], ptr %p, i64 %j#, i64 %i#\n store i64 %j#, ptr %at#",
+		"%first# = icmp eq i64 %j#, 0\n store i1 %first#, ptr %p",
+		"",
+	}
+	const nest = `br label %outer#
+outer#:
+ %i# = phi i64 [ 0, %before# ], [ %i.next#, %latch# ]
+ br label %inner#
+inner#:
+ %j# = phi i64 [ 0, %outer# ], [ %j.next#, %inner# ]
+ BODY
+ %j.next# = add nsw i64 %j#, 1
+ %more# = icmp slt i64 %j.next#, BOUND
+ br i1 %more#, label %inner#, label %latch#
+latch#:
+ %i.next# = add nsw i64 %i#, 1
+ %again# = icmp slt i64 %i.next#, 64
+ br i1 %again#, label %outer#, label %before`
+	var text strings.Builder
+	text.WriteString("define void @f(ptr %p, ptr %q, i64 %n) {\nbefore0:\n")
+	for i := range count {
+		one := strings.NewReplacer("BODY", bodies[i%len(bodies)], "BOUND", []string{"%n", "6"}[i%2]).Replace(nest)
+		fmt.Fprintf(&text, "%s%d\nbefore%d:\n", strings.ReplaceAll(one, "#", fmt.Sprint(i)), i+1, i+1)
+	}
+	return text.String() + "ret void\n}\n"
+}
