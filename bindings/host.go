@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"maps"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -77,6 +78,7 @@ type Host struct {
 	seed        maphash.Seed
 	progress    progressBar
 	used        usedFiles
+	origins     sync.Map // of an origin, by a weak pointer to its module
 
 	policyCalls policyCalls
 

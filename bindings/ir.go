@@ -60,6 +60,7 @@ func (r *request) read(unit toolchain.Unit) (*engine.Module, error) {
 	if err != nil {
 		return nil, err
 	}
+	h.noteOrigin(m, origin{r.compiler, unit})
 	for _, path := range compiled.UserFiles {
 		h.protect(path, sourceInput)
 	}

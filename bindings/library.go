@@ -54,6 +54,7 @@ func newRegistry(h *Host) *registry {
 		declareScratch,
 		declareObjectCode,
 		declareTools,
+		declareProfiles,
 		declareProcess,
 	} {
 		declare(r)

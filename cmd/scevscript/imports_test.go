@@ -12,7 +12,7 @@ import (
 // layers lists every package. Each may import only from the rows above its own. A helper for tests,
 // whose name ends in "test", has no row: it may import anything, and only tests may import it.
 var layers = [][]string{
-	{"engine/internal/apint", "scripts", "bindings/internal/atomicfile", "bindings/internal/process"},
+	{"engine/internal/apint", "scripts", "bindings/internal/atomicfile", "bindings/internal/profile", "bindings/internal/process"},
 	{"bindings/internal/buildcache", "engine/internal/target", "engine/internal/poly"},
 	{"bindings/internal/toolchain", "engine/internal/ir", "engine/internal/lsr/solver"},
 	{"engine/internal/irtext", "engine/internal/flow"},

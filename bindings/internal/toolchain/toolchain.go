@@ -23,7 +23,7 @@ const (
 
 // Names lists the tools that may be run.
 func Names() []string {
-	return []string{"cargo", "clang", "clang++", "git", "llc", "lld", "lli", "llvm-as", "llvm-dis", "llvm-mca", "llvm-profdata", "opt", "rustc", "z3"}
+	return []string{"cargo", "clang", "clang++", "git", "llc", "lld", "lli", "llvm-as", "llvm-dis", "llvm-mca", "llvm-profdata", "llvm-symbolizer", "opt", "rustc", "z3"}
 }
 
 // Find returns the path of a tool: the one that its environment variable names, or else the newest

@@ -45,6 +45,7 @@ type Global struct {
 	Intrinsic   Intrinsic
 	Personality bool
 	Subprogram  Metadata // its !dbg
+	Profile     Metadata // its !prof
 
 	index uint32
 	body  int

@@ -297,8 +297,11 @@ func (p *parser) functionProperties(g *ir.Global) {
 
 func (p *parser) functionAttachments(g *ir.Global) {
 	for p.peek() == '!' {
-		if kind, node := p.attachment(); kind == "!dbg" {
+		switch kind, node := p.attachment(); kind {
+		case "!dbg":
 			g.Subprogram = node
+		case "!prof":
+			g.Profile = node
 		}
 	}
 }
