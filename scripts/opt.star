@@ -1,5 +1,6 @@
 """Transform IR with a pipeline of passes, and write it back."""
 
+load("lib/inputs.star", "INPUT_FLAGS", "KINDS", "every_module", "function_in")
 load("lib/pipeline.star", "PIPELINE_FLAGS", "WATCH_FLAGS", "parse_pipeline", "run_watched")
 
 ABOUT = """Transforms IR with a pipeline of passes, and writes it back.
@@ -10,9 +11,9 @@ opt(a,b), which runs LLVM's passes; and files that define transform(f) or run(m)
 Without a pipeline the input is only verified."""
 
 args = flags.parse(ABOUT, [
-    flags.arg("file", "IR, bitcode or source; - is standard input", required = False, placeholder = "FILE"),
-] + PIPELINE_FLAGS + [
-    flags.string("output", "where to write the result", short = "o", default = "-", placeholder = "OUT"),
+    flags.arg("files", KINDS, many = True, required = False, placeholder = "FILE"),
+] + INPUT_FLAGS + PIPELINE_FLAGS + [
+    flags.string("output", "where to write the result; for several modules, a directory", short = "o", default = "-", placeholder = "OUT"),
     flags.bool("reprint", "print every function from its parsed form, even an untouched one"),
 ] + WATCH_FLAGS + [
     flags.string("bisect", "find the first transformation that changes what function F computes, or after which file F's good(m) is False", placeholder = "F"),
@@ -35,17 +36,38 @@ def bisect(m, steps):
     print(culprit.remark if culprit else "the whole pipeline is good")
     exit(1 if culprit else 0)
 
-def transform(m, steps):
+def bisected(found):
+    """The module in which --bisect looks."""
+    if len(found) > 1 and args.bisect.endswith(".star"):
+        flags.error("--bisect with a file takes one module, and the input has %d" % len(found))
+    return function_in(found, args.bisect).module if len(found) > 1 else found[0]
+
+def output_paths(found):
+    """Several modules go into a directory, each under the path that it was read from."""
+    if args.disable_output or len(found) == 1 and len(args.files) == 1:
+        return [args.output] * len(found)
+    if args.output == "-":
+        flags.error("the input has several modules; give -o a directory, or give --disable-output")
+    paths = [args.output + "/" + files.relative(m.name).removeprefix("/").removesuffix(".ll") + ".ll" for m in found]
+    for path in paths:
+        files.make_directory(path.rpartition("/")[0])
+    return paths
+
+def transform(m, steps, path):
     run_watched(m, steps, args)
     if args.disable_output:
         m.verify()
     else:
-        m.write(args.output, reprint = args.reprint)
+        m.write(path, reprint = args.reprint)
 
 if args.list_passes:
     print(fmt.table(passes.known.items()))
-elif not args.file:
+elif not args.files:
     flags.error("missing FILE, as in: opt.star loops.ll --passes indvars,loop-reduce -o out.ll")
 else:
     steps = parse_pipeline(",".join(args.passes), args.hoist)
-    (bisect if args.bisect else transform)(ir.read(args.file), steps)
+    found = every_module(args, promote = False)
+    if args.bisect:
+        bisect(bisected(found), steps)
+    for m, path in zip(found, output_paths(found)):
+        transform(m, steps, path)
