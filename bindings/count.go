@@ -5,6 +5,7 @@ import (
 )
 
 func declareCounts(r *registry) {
+	declareIterations(r)
 	query(r, "backedges", "How many times a backedge is taken between entering it and leaving by an exit, as an unsigned "+
 		"expression, or None. It holds in every run without undefined behaviour.", engine.Loop.Backedges)
 	query(r, "max_backedges", "An upper bound on `backedges`, which is the count itself if that is known; or None.", engine.Loop.MaxBackedges)
@@ -40,4 +41,6 @@ func declareCounts(r *registry) {
 	record[*engine.Conditional](r, "conditional", "A count that holds only if its conditions do on entry to the loop.")
 	field(r, "backedges", "The count.", func(c *engine.Conditional) engine.Expr { return c.Backedges })
 	field(r, "conditions", "Expressions of type `i1`, all of which must hold.", func(c *engine.Conditional) []engine.Expr { return c.Conditions })
+	field(r, "iterations", "The count as the loop's `iterations` would give it, or None.", func(c *engine.Conditional) *engine.Formula { return c.Iterations })
+	field(r, "needs", "The conditions as strings, in the source's terms.", func(c *engine.Conditional) []string { return c.Needs })
 }

@@ -8,6 +8,7 @@ func declareFunction(r *registry) {
 	handle[engine.Function](r, "function", "A function with a body. It prints as `@name`.")
 	field(r, "name", "Its symbol, without `@` or quotes.", engine.Function.Name)
 	field(r, "demangled", "The C++ or Rust name that the symbol stands for, or else the symbol.", engine.Function.Demangled)
+	field(r, "short_name", "That name without parameters and template arguments.", engine.Function.ShortName)
 	method1(r, "matches(name)", "Whether `name` is its symbol or its source name, with or without parameters and scopes.",
 		func(f engine.Function, name string) (bool, error) { return f.Matches(name), nil })
 	field(r, "module", "The module that holds it.", engine.Function.Module)

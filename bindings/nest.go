@@ -20,11 +20,17 @@ func declareFormula(r *registry) {
 	handle[*engine.Formula](r, "formula", "A closed form in exact integers, which never wraps, such as `n*(n - 1)/2 if n >= 2`. "+
 		"Where its condition fails, a term is 0. `k1` is the iteration number of the loop at depth 1, counted from 0.")
 	field(r, "values", "The values that it mentions.", (*engine.Formula).Values)
+	field(r, "terms", "Its variables as it writes them, such as `n` and `v->len`.", (*engine.Formula).Terms)
+	field(r, "in_source_terms", "Whether the source has a name for every value in it.", (*engine.Formula).InSourceTerms)
 	field(r, "constant", "Its value as an int if it has no variables, or None.", (*engine.Formula).Constant)
 	field(r, "growth", "Its order as the variables grow, such as `O(n^2)`.", (*engine.Formula).Growth)
-	method1(r, "eval(bindings = {})", "Its value as an int, given ints for values and iteration numbers for loops, as in `{n: 8, l: 3}`. "+
+	method1(r, "eval(bindings = {})", "Its value as an int, given ints for values and iteration numbers for loops, as in `{n: 8, l: 3}`, "+
+		"or else ints for its terms, as in `{\"v->len\": 8}`. "+
 		"None if it needs one that is unbound, or bound to a number that it cannot hold.",
 		func(f *engine.Formula, given *starlark.Dict) (*big.Int, error) {
+			if terms, ok := unpackTerms(given); ok {
+				return f.At(terms), nil
+			}
 			bindings, err := unpackBindings(given)
 			return f.Eval(bindings), err
 		})

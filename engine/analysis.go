@@ -7,6 +7,7 @@ import (
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/nest"
 	"scevscript/engine/internal/scev"
+	"scevscript/engine/internal/terms"
 )
 
 // A snapshot is the analysis of one state of a function.
@@ -15,7 +16,8 @@ type snapshot struct {
 	fn *function
 	of stamp
 
-	nest *nest.Analysis // made on first need
+	nest  *nest.Analysis  // made on first need
+	named *terms.Analysis // likewise
 
 	// The expression printed last, since a loop's count and maximum are often one and the same.
 	printed     expr.Expr

@@ -96,6 +96,9 @@ func (l Loop) TripMultiple() (*big.Int, error) {
 type Conditional struct {
 	Backedges  Expr
 	Conditions []Expr // each of type i1
+
+	Iterations *Formula // as [Loop.Iterations]; it may be nil
+	Needs      []string // the conditions, in the source's terms where it has them
 }
 
 // Conditional returns the count that l would have under conditions that could be checked at run
@@ -106,7 +109,8 @@ func (l Loop) Conditional() (*Conditional, error) {
 		if count.Exact != expr.None || count.Conditional == expr.None {
 			return nil
 		}
-		return &Conditional{s.expr(count.Conditional), mapped(count.Conditions, s.expr)}
+		iterations, needs := s.terms().Conditional(id)
+		return &Conditional{s.expr(count.Conditional), mapped(count.Conditions, s.expr), s.stated(iterations), needs}
 	})
 }
 

@@ -2,11 +2,9 @@ package engine
 
 import (
 	"math/big"
-	"strconv"
-	"strings"
 
 	"scevscript/engine/internal/apint"
-	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/nest"
 	"scevscript/engine/internal/poly"
 )
@@ -17,9 +15,19 @@ import (
 type Formula struct {
 	s   *snapshot
 	sum poly.Sum
+
+	entering flow.Loop // its names are those where this loop is entered, or else the function
+	shown    poly.Sum  // sum in those names; nil until needed
+	named    bool      // all of shown's values have one
 }
 
-func (s *snapshot) formula(p poly.Poly) *Formula { return &Formula{s, poly.Sum{{Value: p}}} }
+func (s *snapshot) formula(p poly.Poly) *Formula {
+	return s.formulaAt(poly.Sum{{Value: p}}, flow.NoLoop)
+}
+
+func (s *snapshot) formulaAt(sum poly.Sum, entering flow.Loop) *Formula {
+	return &Formula{s: s, sum: sum, entering: entering}
+}
 
 // optionalFormula is formula for a polynomial that may be missing.
 func (s *snapshot) optionalFormula(p *poly.Poly) *Formula {
@@ -29,13 +37,23 @@ func (s *snapshot) optionalFormula(p *poly.Poly) *Formula {
 	return s.formula(*p)
 }
 
+// restated returns the formula in the source's terms. After an edit those can no longer be read.
+func (f *Formula) restated() poly.Sum {
+	if f.shown == nil {
+		if f.shown = f.sum; f.s.of == f.s.fn.now() {
+			f.shown, f.named = f.s.terms().RestateAt(f.sum, f.entering)
+		}
+	}
+	return f.shown
+}
+
 // String returns text such as "n*(n - 1)/2 if n >= 2"; where its condition fails, a term is 0.
 // The iteration number of the loop at depth 1 is k1, and so on.
 func (f *Formula) String() string {
 	if f == nil {
 		return none
 	}
-	return f.sum.Format(f.names())
+	return f.restated().Format(f.s.terms().Name)
 }
 
 // Growth returns the formula's order as its variables grow, such as "O(n^2)".
@@ -43,42 +61,44 @@ func (f *Formula) Growth() string {
 	if f == nil {
 		return ""
 	}
-	return f.sum.Growth(f.names())
+	return f.restated().Growth(f.s.terms().Name)
 }
 
-// names calls a value by its name in the source or in the IR, without a sigil where that is unambiguous.
-func (f *Formula) names() poly.Names {
-	uses := map[string]int{}
-	for _, v := range f.Values() {
-		uses[v.plainName()]++
+// Terms returns the variables of [Formula.String], as it writes them. With debug information they are
+// expressions of the source, such as v->len.
+func (f *Formula) Terms() []string {
+	if f == nil {
+		return nil
 	}
-	return func(variable *poly.Atom) string {
-		symbol := nest.SymbolOf(variable)
-		if symbol.Value == 0 {
-			return "k" + strconv.Itoa(f.s.G.Depth(symbol.Loop))
-		}
-		v := f.s.fn.value(symbol.Value)
-		if name := v.plainName(); name != "" && uses[name] == 1 {
-			return name
-		}
-		return v.String()
-	}
+	return f.s.terms().Terms(f.restated())
 }
 
-// plainName returns a name for v that cannot be taken for a number, an operation or an iteration
-// number, or "". Only a parameter goes by its source variable, which may later hold other values.
-func (v Value) plainName() string {
-	name := v.Name()
-	if source := v.SourceName(); source != "" && v.fn.ir.Op(v.id) == ir.OpParam {
-		name = source
+// InSourceTerms reports whether the source has a name for every value in the formula.
+func (f *Formula) InSourceTerms() bool {
+	if f == nil {
+		return false
 	}
-	const digits = "0123456789"
-	odd := func(c rune) bool { return c > 'z' || c == '-' || !ir.IsNameByte(byte(c)) }
-	isIteration := name != "k" && strings.TrimRight(name, digits) == "k"
-	if strings.IndexAny(name, digits) == 0 || strings.ContainsFunc(name, odd) || isIteration {
-		return ""
+	f.restated()
+	return f.named
+}
+
+// At returns the formula's value, given those of its [Formula.Terms]. It is nil if that needs a term that
+// is missing, or a number that the term cannot be there.
+func (f *Formula) At(values map[string]*big.Int) *big.Int {
+	if f == nil {
+		return nil
 	}
-	return name
+	result, ok := f.restated().Eval(func(variable *poly.Atom) (apint.Int, bool) {
+		n := values[f.s.terms().Term(variable)]
+		if n == nil {
+			return apint.Int{}, false
+		}
+		return apint.FromBig(n), variable.Span().Has(apint.FromBig(n))
+	})
+	if !ok {
+		return nil
+	}
+	return result.Big()
 }
 
 // Values returns the values that the formula mentions, in program order.
@@ -110,7 +130,7 @@ func (f *Formula) Eval(b Bindings) *big.Int {
 	}
 	result, ok := f.sum.Eval(func(variable *poly.Atom) (apint.Int, bool) {
 		symbol := nest.SymbolOf(variable)
-		if symbol.Value == 0 {
+		if symbol.Loop != flow.NoLoop {
 			n := lookUp(b.Iterations, func(l Loop) bool { return f.s.holds(l.fn) && l.header == f.s.G.Header(symbol.Loop) })
 			if n == nil || n.Sign() < 0 {
 				return apint.Int{}, false

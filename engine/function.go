@@ -9,6 +9,7 @@ import (
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/irtext"
+	"scevscript/engine/internal/source"
 )
 
 // A Function is a function with a body.
@@ -47,12 +48,10 @@ func (f Function) String() string {
 const none = "<none>"
 
 // Demangled returns the C++ or Rust name that the symbol stands for, or else the symbol.
-func (f Function) Demangled() string { return demangled(f.Name()) }
+func (f Function) Demangled() string { return source.Demangled(f.Name()) }
 
-func demangled(symbol string, options ...demangle.Option) string {
-	const log2MaxLength = 12 // back-references let a short symbol stand for an enormous name
-	return demangle.Filter(symbol, append(options, demangle.MaxLength(log2MaxLength))...)
-}
+// ShortName returns [Function.Demangled] without parameters and template arguments.
+func (f Function) ShortName() string { return source.ShortName(f.Name()) }
 
 // Matches reports whether name is f's symbol, with or without @, or its demangled name, with or
 // without parameters, template arguments and enclosing scopes.
@@ -60,9 +59,9 @@ func (f Function) Matches(name string) bool {
 	if name == f.Name() || name == f.String() {
 		return true
 	}
-	bare := demangled(f.Name(), demangle.NoParams, demangle.NoTemplateParams)
+	bare := source.Demangled(f.Name(), demangle.NoParams, demangle.NoTemplateParams)
 	return name == bare || strings.HasSuffix(bare, "::"+name) ||
-		name == f.Demangled() || name == demangled(f.Name(), demangle.NoParams)
+		name == f.Demangled() || name == source.Demangled(f.Name(), demangle.NoParams)
 }
 
 // Location returns where debug information says that f is defined.

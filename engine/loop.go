@@ -140,7 +140,7 @@ func (l Loop) Accesses() []Value {
 }
 
 // Location returns where the loop begins in the source: the place in its own metadata, or else
-// that of the first instruction of its header that has one.
+// the earliest in its header and its tests.
 func (l Loop) Location() Location {
 	g, id := l.find()
 	if g == nil {

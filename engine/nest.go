@@ -8,6 +8,7 @@ import (
 
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/nest"
+	"scevscript/engine/internal/poly"
 )
 
 func (s *snapshot) nests() *nest.Analysis {
@@ -54,7 +55,7 @@ func (b Block) Total(per Loop) (Total, error) {
 		if !total.Known {
 			return Total{Why: string(total.Why)}, nil
 		}
-		return Total{&Formula{s, total.Sum}, total.Why == "", string(total.Why)}, nil
+		return Total{s.formulaAt(total.Sum, s.childAround(b.id, scope)), total.Why == "", string(total.Why)}, nil
 	})
 }
 
@@ -67,7 +68,7 @@ func (f Function) Growth() (_ string, err error) {
 		return "", err
 	}
 	if work, known := s.nests().Work(); known {
-		return (&Formula{s, work}).Growth(), nil
+		return s.formulaAt(work, flow.NoLoop).Growth(), nil
 	}
 	return "", nil
 }
@@ -128,7 +129,8 @@ func (v Value) Footprint(l Loop) (Footprint, error) {
 		if why != "" {
 			return Footprint{Why: string(why), access: v, within: l}, nil
 		}
-		return Footprint{v.fn.value(p.Base), s.formula(p.Start), s.formula(p.End), p.Exact, "", v, l}, nil
+		start, end := s.formulaAt(poly.Sum{{Value: p.Start}}, scope), s.formulaAt(poly.Sum{{Value: p.End}}, scope)
+		return Footprint{v.fn.value(p.Base), start, end, p.Exact, "", v, l}, nil
 	})
 }
 

@@ -49,6 +49,11 @@ def print_json(file, f):
             max_backedges = l.max_backedges,
             constant_max = l.constant_max,
             why = l.why,
+            iterations = l.iterations,
+            max_iterations = l.max_iterations,
+            terms = l.terms,
+            conditional = l.conditional,
+            system = l.is_system,
             **more
         ))
 

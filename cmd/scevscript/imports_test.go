@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"engine/internal/analyses"},
 	{"engine/internal/pass"},
 	{"engine/internal/nest", "engine/internal/expand", "engine/internal/claim"},
-	{"engine/internal/check"},
+	{"engine/internal/terms", "engine/internal/check"},
 	{"engine/internal/smt", "engine/internal/indvars", "engine/internal/lsr"},
 	{"engine/internal/passes"},
 	{"engine"},

@@ -35,7 +35,7 @@ func (m *Module) TextLocation(offset int) Location {
 func (f *Func) Location(v Value) Location { return f.Module.LocationOf(f.Metadata(v, "dbg")) }
 
 // LoopLocation returns where a loop begins: where the !llvm.loop of one of its latches says, or else
-// at the first located instruction of its header.
+// at the earliest place in its header and its latches' branches, since rotation moves the test to the end.
 func (f *Func) LoopLocation(header Block, latches []Block) Location {
 	m := f.Module
 	for _, latch := range latches {
@@ -45,12 +45,22 @@ func (f *Func) LoopLocation(header Block, latches []Block) Location {
 			}
 		}
 	}
-	for v := f.First(header); v != 0 && f.Global.Subprogram != ""; v = f.Next(v) {
-		if at := m.LocationOf(m.outermostCall(f.Metadata(v, "dbg"))); at.Line != 0 {
-			return at
+	var first Location
+	consider := func(v Value) {
+		at := m.LocationOf(m.outermostCall(f.Metadata(v, "dbg")))
+		if at.Line != 0 && (first.Line == 0 || at.Line < first.Line || at.Line == first.Line && at.Column < first.Column) {
+			first = at
 		}
 	}
-	return Location{}
+	for v := f.First(header); v != 0 && f.Global.Subprogram != ""; v = f.Next(v) {
+		if f.Op(v) != OpPhi {
+			consider(v)
+		}
+	}
+	for _, latch := range latches {
+		consider(f.Last(latch))
+	}
+	return first
 }
 
 // outermostCall follows a location out of inlined code, such as that of Rust's iterators.

@@ -84,6 +84,11 @@ func (l *lifter) lift(e expr.Expr, signed bool) poly.Poly {
 		return l.exact(x.Arg(e, 0), false)
 	case expr.Select:
 		return l.choice(e, signed)
+	case expr.SMax: // read as unsigned, the larger of n and -n is |n| even for the least n
+		if args := x.Args(e); !signed && len(args) == 2 && x.Neg(args[0]) == args[1] {
+			n := plainer(l.exact(args[0], true), l.exact(args[1], true))
+			return l.facts.Max(n, n.Neg())
+		}
 	case expr.Trunc, expr.Add, expr.Mul, expr.AddRec:
 		return l.arithmetic(e, signed)
 	}
@@ -162,6 +167,10 @@ func (l *lifter) natural(e expr.Expr) (p poly.Poly, signed bool) {
 	x, kind := l.x, l.x.Kind(e)
 	operand := func(i int) poly.Poly { return l.exact(x.Arg(e, i), kind.IsSigned()) }
 	switch {
+	case l.leaves != nil && (kind == expr.PtrToInt || len(x.Args(e)) == 0):
+		p, signed, ok := l.leaves(e)
+		l.failed = l.failed || !ok
+		return p, signed
 	case kind == expr.Unknown:
 		return l.leaf(x.Value(e))
 	case kind == expr.PtrToInt && x.Kind(x.Arg(e, 0)) == expr.Unknown:

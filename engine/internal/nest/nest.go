@@ -61,11 +61,12 @@ type Analysis struct {
 	g    *flow.Graph
 	x    *expr.Arena
 
-	meter *poly.Meter // every question, and every result that is remembered, is one run of it
+	leaves Leaves      // nil, except in a Lifter
+	meter  *poly.Meter // every question, and every result that is remembered, is one run of it
 
-	signed   []bool // by value: the program treats it as a signed number
-	counted  []bool // by value: some loop's count depends on it
-	tangled  bool   // a block can run again without a backedge being taken
+	signed   map[ir.Value]bool // what ReadsSigned has said
+	counted  []bool            // by value: some loop's count depends on it
+	tangled  bool              // a block can run again without a backedge being taken
 	joins    *joins
 	guarded  map[Place]poly.Facts
 	measured map[flow.Loop][]measure
@@ -80,9 +81,8 @@ type Analysis struct {
 func Analyze(a *scev.Analysis) *Analysis {
 	a.Complete()
 	n := &Analysis{scev: a, f: a.F, g: a.G, x: a.X, meter: new(poly.Meter), tangled: a.G.Irreducible(flow.NoLoop)}
-	n.signed, n.counted = make([]bool, n.f.NumValues()), make([]bool, n.f.NumValues())
+	n.signed, n.counted = map[ir.Value]bool{}, make([]bool, n.f.NumValues())
 	for v := range n.f.AllInstrs() {
-		n.noteSigned(v)
 		if op := n.f.Op(v); op == ir.OpCall || op == ir.OpInvoke {
 			n.tangled = n.tangled || n.f.CallAttrs(v)&ir.ReturnsTwice != 0
 		}

@@ -9,14 +9,20 @@ import (
 	"scevscript/engine/internal/poly"
 )
 
-// A Symbol is what a variable of a formula stands for: a value, or how many
-// backedges a loop has taken since it was last entered.
+// A Symbol is what a variable of a formula stands for: a value, how many backedges
+// a loop has taken since it was last entered, or an expression of the source.
 type Symbol struct {
 	Value  ir.Value
 	Bits   int  // of the value
 	Signed bool // how the value is read
 	Loop   flow.Loop
+
+	Term     string // how the source writes it, once package terms has restated the formula
+	Compound bool   // Term needs parentheses as an operand
 }
+
+// Expr returns the expression for a symbol that is a value.
+func (s Symbol) Expr(x *expr.Arena) expr.Expr { return x.Unknown(s.Value) }
 
 // SymbolOf returns what a variable stands for.
 func SymbolOf(v *poly.Atom) Symbol { return v.Ref.(Symbol) }
@@ -45,40 +51,48 @@ func (n *Analysis) variable(v ir.Value) (*poly.Atom, bool) {
 	if e == expr.None || n.x.Bits(e) > maxLiftedBits {
 		return nil, false
 	}
-	symbol := Symbol{Value: v, Bits: n.x.Bits(e), Signed: marked(n.signed, v) && n.x.Bits(e) > 1}
+	symbol := Symbol{Value: v, Bits: n.x.Bits(e), Signed: n.readsSigned(v) && n.x.Bits(e) > 1}
 	return n.meter.Variable(rank, poly.Between(n.scev.Range(e).View(symbol.Signed)), symbol), true
+}
+
+func (n *Analysis) readsSigned(v ir.Value) bool {
+	signed, ok := n.signed[v]
+	if !ok {
+		signed = ReadsSigned(n.f, v)
+		n.signed[v] = signed
+	}
+	return signed
 }
 
 func marked(set []bool, v ir.Value) bool { return int(v) < len(set) && set[v] }
 
-// noteSigned marks the operands of v if it treats them as signed. That only
+// ReadsSigned reports whether the program treats v as a signed number. That only
 // picks the more readable of two equally true formulas.
-func (n *Analysis) noteSigned(v ir.Value) {
-	f, signed := n.f, false
-	switch f.Op(v) {
-	case ir.OpSExt, ir.OpSDiv, ir.OpSRem, ir.OpAShr:
-		signed = true
-	case ir.OpICmp:
-		signed = f.Pred(v).IsSigned()
-	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl:
-		signed = f.Flags(v)&(ir.NSW|ir.NUW) == ir.NSW
-	case ir.OpCall:
-		signed = f.Intrinsic(v) == ir.SMax || f.Intrinsic(v) == ir.SMin
-	}
-	if !signed {
-		return
-	}
-	for _, arg := range f.Args(v) {
-		if !f.Type(arg).IsInt() {
-			continue
-		}
-		n.signed[arg] = true
-		if f.Op(arg) == ir.OpPhi { // a signed counter has a signed start
-			for _, incoming := range f.Args(arg) {
-				n.signed[incoming] = true
+func ReadsSigned(f *ir.Func, v ir.Value) bool {
+	signedUser := func(v ir.Value, throughPhi func(ir.Value) bool) bool {
+		for use := range f.Uses(v) {
+			if takesSigned(f, use.User) || f.Op(use.User) == ir.OpPhi && throughPhi != nil && throughPhi(use.User) {
+				return true
 			}
 		}
+		return false
 	}
+	// A signed counter has a signed start.
+	return f.Type(v).IsInt() && signedUser(v, func(phi ir.Value) bool { return signedUser(phi, nil) })
+}
+
+func takesSigned(f *ir.Func, v ir.Value) bool {
+	switch f.Op(v) {
+	case ir.OpSExt, ir.OpSDiv, ir.OpSRem, ir.OpAShr:
+		return true
+	case ir.OpICmp:
+		return f.Pred(v).IsSigned()
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl:
+		return f.Flags(v)&(ir.NSW|ir.NUW) == ir.NSW
+	case ir.OpCall:
+		return f.Intrinsic(v) == ir.SMax || f.Intrinsic(v) == ir.SMin
+	}
+	return false
 }
 
 // noteCounted marks the values that a count is lifted from.

@@ -20,6 +20,9 @@ func (s Sum) Format(names Names) string {
 	parts := make([]string, len(s))
 	for i, piece := range s {
 		parts[i] = piece.factored().format(names)
+		if a, ok := piece.Value.soleAtom(); ok && a.kind == conditional && len(s) == 1 && len(piece.When) == 0 {
+			return bare(parts[i])
+		}
 		if len(piece.When) > 0 {
 			parts[i] += " if " + piece.When.Format(names)
 			if len(s) > 1 {
@@ -75,6 +78,9 @@ func (p Poly) Format(names Names) string {
 	if !p.Integral() {
 		return p.numerator().operand(names) + "/" + p.den.String()
 	}
+	if text, ok := p.formatSole(names); ok {
+		return text
+	}
 	first := max(0, slices.IndexFunc(p.terms, func(t term) bool { return t.coef.Sign() > 0 }))
 	var text strings.Builder
 	for i, t := range slices.Concat(p.terms[first:first+1], p.terms[:first], p.terms[first+1:]) {
@@ -99,6 +105,9 @@ func (p Poly) Format(names Names) string {
 func (p Poly) operand(names Names) string {
 	if len(p.terms) > 1 || !p.Integral() {
 		return "(" + p.Format(names) + ")"
+	}
+	if a, ok := p.soleAtom(); ok {
+		return a.format(names)
 	}
 	return p.Format(names)
 }
@@ -126,18 +135,15 @@ func (a *Atom) format(names Names) string {
 	if a.kind == variable {
 		return names(a)
 	}
-	arg := a.args[0].Format(names)
 	switch a.kind {
 	case floor:
-		divisor := a.args[1].Format(names)
-		if a.args[1].Size() > 2 || a.args[1].Degree() > 0 && !a.args[1].terms[0].coef.Is(1) {
-			divisor = "(" + divisor + ")"
-		}
-		return "floor(" + a.args[0].operand(names) + "/" + divisor + ")"
-	case maximum:
-		return "max(" + arg + ", " + a.args[1].Format(names) + ")"
-	case minimum:
-		return "min(" + arg + ", " + a.args[1].Format(names) + ")"
+		return formatQuotient(a.args[0], a.args[1], names)
+	case maximum, minimum:
+		return formatChoice(a.kind, a.args[0], a.args[1], names)
+	case conditional:
+		return "(" + a.formatConditional(names) + ")"
+	}
+	switch arg := a.args[0].Format(names); a.kind {
 	case wrapSigned:
 		return fmt.Sprintf("i%d(%s)", a.width, arg)
 	case wrapUnsigned:
@@ -152,16 +158,12 @@ func (a *Atom) format(names Names) string {
 	case squareRoot:
 		return "sqrt(" + arg + ")"
 	case power:
-		return fmt.Sprintf("%d^(%s)", a.width, arg)
-	case conditional:
-		if arg += " if " + formatComparison(a.args[2], ">=", names); !a.args[1].IsZero() {
-			arg += " else " + a.args[1].Format(names)
-		}
-		return "(" + arg + ")"
+		return fmt.Sprintf("%d^%s", a.width, a.args[0].divisorText(names))
 	case trailingZeros:
 		return "trailing_zeros(" + arg + ")"
+	default:
+		return "ones(" + arg + ")"
 	}
-	return "ones(" + arg + ")"
 }
 
 // A product is a fraction times polynomials.

@@ -47,7 +47,7 @@ func TestClosedForms(t *testing.T) {
 		{all(upTo(i, Int(1), N.Plus(-1)), upTo(j, Int(1), N.Plus(-1))), []*Atom{i, j}, "(n - 2)^2 if n >= 3", "O(n^2)"},
 		{all(upTo(i, zero, N), upTo(j, zero, I.Mul(I).Plus(1))), []*Atom{i, j}, "n*(2*n^2 - 3*n + 7)/6 if n > 0", "O(n^3)"},
 		{all(upTo(i, zero, N), upTo(i, zero, M)), []*Atom{i}, "min(m, n) if n > 0 and m > 0", "O(min(m, n))"},
-		{all(upTo(i, zero, N), Equal(Facts{}.Wrap(I, 1, false), zero)), []*Atom{i}, "floor((n + 1)/2) if n > 0", "O(n)"},
+		{all(upTo(i, zero, N), Equal(Facts{}.Wrap(I, 1, false), zero)), []*Atom{i}, "ceil(n/2) if n > 0", "O(n)"},
 		{all(upTo(i, zero, N), upTo(j, zero, N), Facts{Differ(I, J)}), []*Atom{i, j}, "n*(n - 1) if n >= 2", "O(n^2)"},
 		{all(upTo(i, zero, N), upTo(j, zero, BitLength(N))), []*Atom{i, j}, "n*bits(n) if bits(n) > 0 and n > 0", "O(n*log(n))"},
 		{all(Facts{AtLeast(I, zero), Below(tile, N)}, upTo(j, zero, Facts{}.Min(tile.Plus(64), N).Sub(tile))), []*Atom{i, j}, "n if n > 0", "O(n)"},

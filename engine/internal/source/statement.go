@@ -240,3 +240,9 @@ func (s *Func) Place(l flow.Loop) (at ir.Location, function string) {
 	}
 	return s.location(where), function
 }
+
+// IsImplicit reports whether a branch in l is none that the loop's own text shows: it was inlined from a callee, or
+// is in Rust, whose compiler adds checks of its own.
+func (s *Func) IsImplicit(branch ir.Value, l flow.Loop) bool {
+	return s.language == rust || s.positionOf(branch).frame != s.Statement(l).start.frame
+}

@@ -1,0 +1,50 @@
+package bindings
+
+import (
+	"math/big"
+
+	"go.starlark.net/starlark"
+
+	"scevscript/bindings/internal/toolchain"
+	"scevscript/engine"
+)
+
+func declareIterations(r *registry) {
+	query(r, "iterations", "How often the source's loop body begins each time the loop is entered, as a formula over the "+
+		"source's names; None unless that is exact.", engine.Loop.Iterations)
+	query(r, "max_iterations", "A bound on `iterations`, which is the count itself if that is known; or None.", engine.Loop.MaxIterations)
+	query(r, "terms", "The variables of those two formulas, as strings such as `v->len`.", engine.Loop.Terms)
+	query(r, "body", "The block that begins the source's loop body: the header, unless that begins the test.", engine.Loop.Body)
+	query(r, "origin", "The user's own line for it, as a struct of `location`, `path`, `line`, `column` and `call`, which names the "+
+		"library function that it was inlined from, or is None. None if there is no such line.", func(l engine.Loop) (any, error) {
+		origin, err := l.Origin()
+		if at := origin.Location; !at.IsZero() {
+			return fields{
+				"location": at.String(), "path": toolchain.Resolve(at.Directory, at.File), "line": at.Line, "column": at.Column, "call": orNone(origin.Call),
+			}, nil
+		}
+		return nil, err
+	})
+	query(r, "source_text", "How the source writes it: a variable, a place such as `a[i]`, or a call. For a store, the place "+
+		"written. None where debug information does not tell.", func(v engine.Value) (any, error) {
+		text, err := v.SourceText()
+		return orNone(text), err
+	})
+}
+
+// unpackTerms reads a dict from strings to ints.
+func unpackTerms(given *starlark.Dict) (map[string]*big.Int, bool) {
+	if given == nil || given.Len() == 0 {
+		return nil, false
+	}
+	terms := map[string]*big.Int{}
+	for key, item := range given.Entries() {
+		term, isString := key.(starlark.String)
+		n, isInt := item.(starlark.Int)
+		if !isString || !isInt {
+			return nil, false
+		}
+		terms[string(term)] = n.BigInt()
+	}
+	return terms, true
+}

@@ -1,0 +1,33 @@
+package nest
+
+import (
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/poly"
+	"scevscript/engine/internal/scev"
+)
+
+// A Lifter restates expressions without recurrences as exact integers, over variables that its user provides.
+type Lifter struct{ n *Analysis }
+
+// Leaves gives the polynomial for a leaf, or for the address of one, and says in which reading they are equal.
+type Leaves func(expr.Expr) (p poly.Poly, signed, ok bool)
+
+// NewLifter returns a lifter for the expressions of a. It asks a nothing until a wrap has to be ruled out.
+func NewLifter(a *scev.Analysis, leaves Leaves) Lifter {
+	return Lifter{&Analysis{scev: a, f: a.F, g: a.G, x: a.X, leaves: leaves}}
+}
+
+// Exact returns e read as a signed or an unsigned number, where facts hold just before an instruction.
+func (l Lifter) Exact(e expr.Expr, signed bool, at ir.Value, facts poly.Facts) (poly.Poly, bool) {
+	lift := l.n.lifter(at, facts)
+	p := lift.exact(e, signed)
+	return p, !lift.failed
+}
+
+// Compare returns the constraints under which the icmp e is true, on the terms of Exact.
+func (l Lifter) Compare(e expr.Expr, at ir.Value, facts poly.Facts) (poly.Facts, bool) {
+	lift := l.n.lifter(at, facts)
+	holds := lift.comparison(e, l.n.x.Pred(e))
+	return holds, !lift.failed
+}

@@ -1,0 +1,171 @@
+package terms
+
+import (
+	"slices"
+
+	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/poly"
+	"scevscript/engine/internal/scev"
+	"scevscript/engine/internal/source"
+)
+
+// Iterations says how often the body of a loop statement begins, each time the statement is entered.
+type Iterations struct {
+	Exact, Max poly.Sum // nil if unknown
+}
+
+// A limit says that the body begins at most count + more times. It is the least of its limits that is reached.
+type limit struct {
+	count expr.Expr
+	more  int
+}
+
+// Iterations restates l's count for the source's loop.
+func (a *Analysis) Iterations(l flow.Loop) Iterations {
+	result, ok := a.iterations[l]
+	if !ok {
+		result = a.findIterations(l)
+		a.iterations[l] = result
+	}
+	return result
+}
+
+func (a *Analysis) findIterations(l flow.Loop) (result Iterations) {
+	st, count := a.Source.Statement(l), a.scev.Count(l)
+	if st.Reshaped {
+		return result
+	}
+	exits := slices.DeleteFunc(slices.Clone(count.Exits), func(e scev.Exit) bool { return e.Never })
+	backedges := count.Exact
+	if aborts := func(e scev.Exit) bool { return a.aborts(e.Edge, l) }; a.Source.HasLines() && slices.ContainsFunc(exits, aborts) {
+		if normal := a.scev.CountIgnoring(l, func(e flow.Edge) bool { return a.aborts(e, l) }); normal != expr.None {
+			backedges, exits = normal, slices.DeleteFunc(exits, aborts)
+		}
+	}
+	if limits := a.exactLimits(st, backedges, exits); limits != nil && !st.Inexact {
+		if result.Exact = a.formula(l, limits, true); result.Exact != nil {
+			return Iterations{result.Exact, result.Exact}
+		}
+	}
+	return Iterations{Max: a.formula(l, a.bounds(l), false)}
+}
+
+// beforeBody reports whether an exit is taken by the controlling expression, so that the body does not begin.
+func (a *Analysis) beforeBody(st *source.Statement, exit scev.Exit) bool {
+	return st.Test != 0 && (exit.From == st.Test || !a.scev.G.Dominates(st.Body, exit.From))
+}
+
+// aborts reports whether an exit is an exception or a panic that the loop's own text does not show. It is no more
+// an exit of the source's loop than a call that never returns is.
+func (a *Analysis) aborts(exit flow.Edge, l flow.Loop) bool {
+	f, last := a.scev.F, a.scev.F.Terminator(exit.From)
+	return f.Op(last) == ir.OpInvoke && exit.To != f.Targets(last)[0] || a.scev.B.CannotReturn(exit.To) && a.Source.IsImplicit(last, l)
+}
+
+// lastPass returns how often the body may begin after the last backedge.
+func (a *Analysis) lastPass(st *source.Statement, exits []scev.Exit) int {
+	if st.Test == 0 || slices.ContainsFunc(exits, func(e scev.Exit) bool { return !e.Never && !a.beforeBody(st, e) }) {
+		return 1 + st.Slack
+	}
+	return 0
+}
+
+// exactLimits returns the limits of a loop that takes so many backedges, or nil. If it is left from its body, that
+// has begun once more. If it is left by its test in iteration k, the body has begun k times, and k is that exit's count.
+func (a *Analysis) exactLimits(st *source.Statement, backedges expr.Expr, exits []scev.Exit) (limits []limit) {
+	if backedges == expr.None {
+		return nil
+	}
+	more := a.lastPass(st, exits)
+	if st.Test == 0 || more == 0 {
+		return []limit{{backedges, more}}
+	}
+	for _, exit := range exits {
+		if a.beforeBody(st, exit) {
+			if exit.Exact == expr.None {
+				return nil
+			}
+			limits = a.appendLimits(limits, exit.Exact, 0)
+		}
+	}
+	return a.appendLimits(limits, backedges, more)
+}
+
+// appendLimits appends a limit for each operand of a minimum, unless it is there already with no more added.
+func (a *Analysis) appendLimits(limits []limit, count expr.Expr, more int) []limit {
+	x := a.scev.X
+	if kind := x.Kind(count); kind == expr.UMin || kind == expr.SeqUMin {
+		for _, operand := range x.Args(count) {
+			limits = a.appendLimits(limits, operand, more)
+		}
+		return limits
+	}
+	if slices.ContainsFunc(limits, func(old limit) bool { return old.count == count && old.more <= more }) {
+		return limits
+	}
+	return append(limits, limit{count, more})
+}
+
+// bounds returns limits that no run exceeds, without those that only restate the width of a type.
+func (a *Analysis) bounds(l flow.Loop) (limits []limit) {
+	x, st, count := a.scev.X, a.Source.Statement(l), a.scev.Count(l)
+	for _, exit := range count.Exits {
+		if exit.From == st.Test && exit.Max != expr.None {
+			limits = a.appendLimits(limits, exit.Max, 0)
+		}
+	}
+	if count.Bounded {
+		limits = a.appendLimits(limits, count.Max, a.lastPass(st, count.Exits))
+		limits = a.appendLimits(limits, x.Const(count.ConstantMax, x.Bits(count.Max)), a.lastPass(st, count.Exits))
+	}
+	return slices.DeleteFunc(limits, func(t limit) bool {
+		c, constant := x.Unsigned(t.count)
+		return constant && c.BitLen() > usefulBits && count.Exact != t.count
+	})
+}
+
+// formula returns the least of some limits in its shortest form, or nil. For a bound, any may be left out.
+// It need be right only where some conditions hold.
+func (a *Analysis) formula(l flow.Loop, limits []limit, exact bool, assumed ...expr.Expr) (best poly.Sum) {
+	if len(limits) == 0 {
+		return nil
+	}
+	if c, ok := a.scev.X.Unsigned(limits[0].count); ok && len(limits) == 1 && (!exact || len(a.Source.Statement(l).Guards) == 0) {
+		return poly.Sum{{Value: poly.Const(c.Add(apint.New(int64(limits[0].more))))}}
+	}
+	scope, shortest := a.Source.Entering(l), 0
+	for _, whole := range []bool{false, true} {
+		n := a.namer(scope, l)
+		n.whole = whole
+		q, ok := n.question(limits, exact)
+		for _, condition := range assumed {
+			if e := n.within(q.leaves, condition); e != expr.None {
+				q.given = append(q.given, test{e: e, at: scope.At})
+			}
+		}
+		anchors := n.anchorsAmong(q.leaves)
+		for _, anchor := range anchors {
+			if !ok {
+				break
+			}
+			p, found := q.answer(anchor)
+			if !found {
+				continue
+			}
+			sum := poly.Sum{{Value: p}}
+			if len(anchors) == 1 && !n.sawWhole && best == nil {
+				return sum
+			}
+			if size := len(sum.Format(a.Name)); best == nil || size < shortest {
+				best, shortest = sum, size
+			}
+		}
+		if !n.sawWhole {
+			break
+		}
+	}
+	return best
+}

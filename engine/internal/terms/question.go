@@ -1,0 +1,162 @@
+package terms
+
+import (
+	"slices"
+
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/poly"
+	"scevscript/engine/internal/source"
+)
+
+// A question is the limits of a loop and the branches above it, renamed.
+type question struct {
+	*namer
+	exact     bool
+	limits    []limit
+	originals []expr.Expr // parallel to limits
+	leaves    []expr.Expr
+
+	given   []test // they have passed whenever the statement is entered
+	guards  []test // they have passed whenever the loop is; outermost first
+	unknown bool   // so has another, that has no formula
+}
+
+// A test is one condition of a branch above a loop.
+type test struct {
+	e        expr.Expr
+	cond, at ir.Value
+}
+
+func (n *namer) question(limits []limit, exact bool) (q question, ok bool) {
+	q = question{namer: n, exact: exact}
+	for _, t := range limits {
+		if renamed := n.rename(t.count); renamed != expr.None {
+			q.limits, q.originals = append(q.limits, limit{renamed, t.more}), append(q.originals, t.count)
+			q.leaves = n.appendLeaves(q.leaves, renamed)
+		} else if exact {
+			return q, false
+		}
+	}
+	if len(q.limits) > 0 && n.Source.HasLines() {
+		q.readBranches()
+	}
+	return q, len(q.limits) > 0 && len(q.leaves) <= maxTerms && !(exact && q.unknown)
+}
+
+// readBranches sorts the branches above the loop. A guard must become part of an exact formula. A branch that is
+// not known to precede the statement may be a guard too, and making it part of the formula is right either way.
+func (q *question) readBranches() {
+	guards := q.Source.Statement(q.loop).Guards
+	for _, guard := range guards {
+		q.conjuncts(guard, func(t test) {
+			if t.e = q.rename(t.e); t.e != expr.None && (q.exact || q.within(q.leaves, t.e) != expr.None) {
+				q.leaves = q.appendLeaves(q.leaves, t.e)
+			} else {
+				q.unknown = true
+			}
+		})
+	}
+	for branch := range q.Source.Above(q.loop) {
+		var tests []test
+		q.conjuncts(branch, func(t test) {
+			if t.e = q.within(q.leaves, t.e); t.e != expr.None {
+				tests = append(tests, t)
+			}
+		})
+		if !slices.Contains(guards, branch) && q.Source.Precedes(branch, q.loop) {
+			q.given = append(tests, q.given...)
+		} else {
+			q.guards = append(tests, q.guards...)
+		}
+	}
+}
+
+func (q *question) conjuncts(branch source.Branch, yield func(test)) {
+	cond, _, _ := q.f.CondBr(branch.At)
+	q.scev.B.Conjuncts(cond, branch.Taken, q.scev.G.LoopOfValue(branch.At), func(part ir.Value, want bool) {
+		e := q.evolution(part)
+		if e != expr.None && !want {
+			e = q.x.Not(e)
+		}
+		yield(test{e, part, branch.At})
+	})
+}
+
+// answer lifts the question, measuring pointers from an anchor.
+func (q *question) answer(anchor expr.Expr) (p poly.Poly, ok bool) {
+	top := q.f.FirstNonPhi(q.scev.G.Header(q.loop))
+	l := q.lifter(q.leaves, anchor, top)
+	if len(q.guards) > 0 || q.unknown {
+		l.known = 0
+	}
+	l.meter.Run(fuel, func() { p, ok = q.lift(l, top) })
+	return p, ok && !p.Mentions(l.anchors...)
+}
+
+func (q *question) lift(l *lifter, top ir.Value) (poly.Poly, bool) {
+	var given, entered poly.Facts
+	unknown := q.unknown
+	read := func(t test, facts poly.Facts) (poly.Facts, poly.Facts, bool) {
+		facts = l.promised(t.cond, t.at, facts)
+		passes, ok := l.condition(t.e, t.at, facts)
+		return facts, passes, ok
+	}
+	for _, t := range q.given {
+		if facts, passes, ok := read(t, given); ok {
+			given = facts.With(passes...)
+		}
+	}
+	inside := given
+	for i, t := range q.guards {
+		facts, passes, ok := read(t, inside)
+		if i == 0 {
+			given = facts
+		}
+		if ok {
+			inside, entered = facts.With(passes...), entered.With(passes...)
+		}
+		unknown = unknown || !ok && slices.ContainsFunc(q.Source.Statement(q.loop).Guards, func(b source.Branch) bool { return b.At == t.at })
+	}
+	if q.Source.HasLines() {
+		for _, cond := range q.firstTests() {
+			inside = l.promised(cond, top, inside)
+		}
+		inside = inside.With(l.mustFail(top, inside)...)
+	}
+	if len(q.guards) == 0 && !unknown {
+		given = inside
+	}
+	least, ok := q.least(l, top, inside)
+	if !ok || unknown && q.exact {
+		return least, false
+	}
+	if unknown { // where a guard fails, the formula may be anything
+		least = given.Max(least, poly.Poly{})
+	}
+	if p := given.If(entered, least, poly.Poly{}); q.Source.HasLines() {
+		return given.Shortest(p, q.Name), true
+	}
+	return least, true
+}
+
+// least lifts the limits and takes their minimum.
+func (q *question) least(l *lifter, top ir.Value, facts poly.Facts) (least poly.Poly, found bool) {
+	for i, t := range q.limits {
+		p, ok := l.number(t.count, q.originals[i], false, top, facts)
+		if !ok || !q.exact && !(poly.Sum{{Value: p}}).Useful() && p.Degree() > 0 {
+			if q.exact {
+				return p, false
+			}
+			continue
+		}
+		if q.originals[i] == q.scev.Count(q.loop).Exact && p.Wraps() && q.Source.HasLines() {
+			p = facts.With(l.countersFit(p, top, facts)...).Simplified(p)
+		}
+		if p = p.Plus(int64(t.more)); found {
+			p = facts.Min(least, p)
+		}
+		least, found = p, true
+	}
+	return least, found
+}

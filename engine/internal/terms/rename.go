@@ -1,0 +1,242 @@
+package terms
+
+import (
+	"slices"
+
+	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/source"
+)
+
+// A namer rewrites expressions over what has a name at one point. Each step is an identity of machine integers,
+// so nothing here depends on whether a value wraps. Pointers become their addresses.
+type namer struct {
+	*Analysis
+	f     *ir.Func
+	x     *expr.Arena
+	scope *source.Scope
+	loop  flow.Loop // the one being entered, if any
+
+	whole   bool // name the largest parts that a variable holds, and not the smallest
+	anyTime bool // take a load for what its place holds now, as a message about that very load may
+
+	holders  []holder // nil until needed; the best names first
+	names    map[expr.Expr]name
+	renamed  map[expr.Expr]expr.Expr
+	depth    int
+	sawWhole bool // a part had a name that whole would have taken
+}
+
+// A name is what a leaf of a renamed expression is called.
+type name struct {
+	source.Phrase
+	value expr.Expr // what the leaf stands for, of which the analysis may know more
+}
+
+// A holder is a variable and the expression that it equals.
+type holder struct {
+	source.Holder
+	leaf, value expr.Expr
+	pointer     expr.Expr // value, before it became an address
+}
+
+func (a *Analysis) namer(scope *source.Scope, loop flow.Loop) *namer {
+	return &namer{
+		Analysis: a, f: a.scev.F, x: a.scev.X, scope: scope, loop: loop,
+		names: map[expr.Expr]name{}, renamed: map[expr.Expr]expr.Expr{},
+	}
+}
+
+// evolution returns the expression for v as seen from the namer's point.
+func (n *namer) evolution(v ir.Value) expr.Expr { return n.scev.OfAt(v, n.f.BlockOf(n.scope.At)) }
+
+// variables returns the holders. One that the loop changes comes last: in for (i = lo; ...), lo is the better name.
+func (n *namer) variables() []holder {
+	if n.holders != nil {
+		return n.holders
+	}
+	found := n.scope.Holders()
+	slices.Reverse(found)
+	if !n.Source.HasNames() {
+		found = n.counters()
+	}
+	n.holders = make([]holder, 0, len(found))
+	for _, changes := range []bool{false, true} {
+		for _, h := range found {
+			if e := n.evolution(h.Value); h.Changes == changes && e != expr.None && n.x.PtrToInt(e) != expr.None && n.fits(h, e) {
+				n.holders = append(n.holders, holder{h, n.x.PtrToInt(n.x.Unknown(h.Value)), n.x.PtrToInt(e), e})
+			}
+		}
+	}
+	return n.holders
+}
+
+// fits reports whether a variable has all of its value, which an optimiser may have widened.
+func (n *namer) fits(h source.Holder, e expr.Expr) bool {
+	return h.Bits == 0 || h.Bits >= n.x.Bits(e) || n.scev.RangeAt(e, n.scope.At).View(h.Signed).Within(apint.Domain(h.Bits, h.Signed))
+}
+
+// counters stands in for variables where there is no debug information: the phis of the loops around the point.
+func (n *namer) counters() (found []source.Holder) {
+	g := n.scev.G
+	for l := g.LoopOfValue(n.scope.At); l != flow.NoLoop; l = g.Parent(l) {
+		for phi := range n.f.Phis(g.Header(l)) {
+			if l != n.loop && len(found) < maxTerms && (n.f.Type(phi).IsInt() || n.f.Type(phi).IsPointer()) {
+				found = append(found, source.Holder{Phrase: n.plain(phi), Value: phi})
+			}
+		}
+	}
+	return found
+}
+
+// use makes h's leaf stand for its value, unless another variable's name has been given to that leaf.
+func (n *namer) use(h holder) expr.Expr {
+	if _, named := n.names[h.leaf]; !named {
+		n.names[h.leaf], n.renamed[h.leaf] = name{h.Phrase, h.value}, h.leaf
+	}
+	return h.leaf
+}
+
+// holding returns the leaf of the best variable that equals e, or None.
+func (n *namer) holding(e expr.Expr, changing bool) expr.Expr {
+	for _, h := range n.variables() {
+		if h.value == e && (changing || !h.Changes) {
+			return n.use(h)
+		}
+	}
+	return expr.None
+}
+
+// isLeaf reports whether e is a value that the algebra does not look into, or the address of one.
+func (n *namer) isLeaf(e expr.Expr) bool {
+	return n.x.Kind(e) == expr.PtrToInt || len(n.x.Args(e)) == 0 && n.x.Kind(e) != expr.Constant
+}
+
+// rename returns an integer that equals e and whose leaves all have names, or None.
+func (n *namer) rename(e expr.Expr) expr.Expr {
+	if e != expr.None {
+		e = n.x.PtrToInt(e)
+	}
+	if e == expr.None || n.x.Kind(e) == expr.Constant {
+		return e
+	}
+	result, done := n.renamed[e]
+	if !done && n.depth < maxDepth {
+		n.renamed[e] = expr.None // a name cannot be made of itself
+		result = n.renameAnew(e)
+		n.renamed[e] = result
+	}
+	return result
+}
+
+func (n *namer) renameAnew(e expr.Expr) (result expr.Expr) {
+	named := n.Source.HasNames()
+	if n.isLeaf(e) {
+		return n.renameLeaf(e)
+	}
+	if named && slices.ContainsFunc(n.variables(), func(h holder) bool { return h.value == e && !h.Changes }) {
+		if n.whole || n.x.Kind(e) == expr.AddRec {
+			return n.holding(e, false)
+		}
+		n.sawWhole = true
+	}
+	if n.x.Kind(e) == expr.AddRec {
+		return n.renameRecurrence(e)
+	}
+	operands := make([]expr.Expr, len(n.x.Args(e)))
+	for i := range operands {
+		if operands[i] = n.rename(n.x.Arg(e, i)); operands[i] == expr.None {
+			return n.renameWhole(e)
+		}
+	}
+	return n.x.Rebuild(e, operands)
+}
+
+func (n *namer) renameLeaf(e expr.Expr) expr.Expr {
+	if !n.Source.HasNames() {
+		phrase, ok := n.plainLeaf(e)
+		if !ok {
+			return expr.None
+		}
+		n.names[e] = name{phrase, e}
+		return e
+	}
+	n.depth++
+	defer func() { n.depth-- }()
+	if quotient := n.quotient(e); quotient != expr.None && !n.whole {
+		if renamed := n.rename(quotient); renamed != expr.None {
+			n.sawWhole = true
+			return renamed
+		}
+	}
+	if leaf := n.holding(e, false); leaf != expr.None {
+		return leaf
+	}
+	if phrase, ok := n.spellLeaf(e); ok {
+		n.names[e] = name{phrase, e}
+		return e
+	}
+	return n.renameWhole(e)
+}
+
+// renameWhole names e by a variable that holds it, or its extension, or it and more that has a name: where
+// end is e + n, e is end - n.
+func (n *namer) renameWhole(e expr.Expr) expr.Expr {
+	if leaf := n.holding(e, true); leaf != expr.None {
+		return leaf
+	}
+	x := n.x
+	n.depth++
+	defer func() { n.depth-- }()
+	for _, h := range n.variables() {
+		if x.Kind(h.value).IsExtension() && x.Arg(h.value, 0) == e {
+			return x.Trunc(n.use(h), x.Bits(e))
+		}
+		if x.Bits(h.value) != x.Bits(e) || x.Kind(h.value) != expr.Add && x.Kind(e) != expr.Add {
+			continue
+		}
+		for _, sign := range []apint.Int{apint.New(1), apint.New(-1)} {
+			rest := x.Sub(e, x.Scale(h.value, sign))
+			if x.Size(rest) >= x.Size(e)+x.Size(h.value)-1 || x.Contains(rest, e) {
+				continue // nothing has cancelled
+			}
+			if rest = n.rename(rest); rest != expr.None {
+				return x.Add(rest, x.Scale(n.use(h), sign))
+			}
+		}
+	}
+	return expr.None
+}
+
+// quotient returns a signed division or shift by a constant in operations that the algebra has, or None.
+func (n *namer) quotient(e expr.Expr) expr.Expr {
+	x, v := n.x, n.instruction(e)
+	op := n.f.Op(v)
+	if v == 0 || op != ir.OpSDiv && op != ir.OpAShr && op != ir.OpSRem {
+		return expr.None
+	}
+	a, bits := n.evolution(n.f.Arg(v, 0)), x.Bits(e)
+	c, ok := n.f.Int(n.f.Arg(v, 1))
+	if !ok || c.Sign() <= 0 || a == expr.None {
+		return expr.None
+	}
+	exact := op == ir.OpSDiv && n.f.Flags(v).Has(ir.Exact)
+	shift, isPower := c.Log2()
+	if op == ir.OpAShr {
+		shift, isPower = int(c.Low64()), c.Less(apint.New(int64(bits)))
+	}
+	if isPower && (op == ir.OpAShr || exact) { // with 2^(bits-1) added, the number is unsigned
+		raised := x.Add(a, x.Const(apint.Pow2(bits-1), bits))
+		return x.Sub(x.UDiv(raised, x.Const(apint.Pow2(shift), bits)), x.Const(apint.Pow2(bits-1-shift), bits))
+	} else if op == ir.OpAShr {
+		return expr.None
+	}
+	d := x.Const(c, bits)
+	q := x.Select(x.ICmp(ir.SGE, a, x.Int(0, bits)), x.UDiv(a, d), x.Neg(x.UDiv(x.Neg(a), d)))
+	if op == ir.OpSRem {
+		return x.Sub(a, x.Mul(q, d))
+	}
+	return q
+}

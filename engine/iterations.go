@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/poly"
+	"scevscript/engine/internal/terms"
+)
+
+func (s *snapshot) terms() *terms.Analysis {
+	if s.named == nil {
+		s.named = terms.Analyze(s.Analysis)
+	}
+	return s.named
+}
+
+// stated returns a formula that is already in terms, or nil for none.
+func (s *snapshot) stated(sum poly.Sum) *Formula {
+	if sum == nil {
+		return nil
+	}
+	return &Formula{s: s, sum: sum, shown: sum, named: s.terms().Source.HasNames()}
+}
+
+// childAround returns the loop directly inside scope that holds b, or scope if there is none.
+func (s *snapshot) childAround(b ir.Block, scope flow.Loop) flow.Loop {
+	l := s.G.LoopOf(b)
+	for l != scope && s.G.Parent(l) != scope {
+		l = s.G.Parent(l)
+	}
+	return l
+}
+
+// Iterations returns how often the body of the source's loop begins, each time that loop is entered and then left
+// without an exception or a panic. Its terms are read on entry, after a for's first clause. It is nil unless that is
+// known exactly and every value in it has a name there.
+func (l Loop) Iterations() (*Formula, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) *Formula { return s.stated(s.terms().Iterations(id).Exact) })
+}
+
+// MaxIterations returns a bound on [Loop.Iterations], which is the count itself if that is known, or nil. It may
+// rest on what the source language promises, such as the declared size of an array.
+func (l Loop) MaxIterations() (*Formula, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) *Formula { return s.stated(s.terms().Iterations(id).Max) })
+}
+
+// Terms returns the variables of [Loop.Iterations] and [Loop.MaxIterations].
+func (l Loop) Terms() ([]string, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) []string { return s.terms().Terms(s.terms().Iterations(id).Max) })
+}
+
+// Body returns the block that begins the body of the source's loop: the header, unless that begins its test.
+func (l Loop) Body() (Block, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) Block { return l.fn.block(s.terms().Source.Statement(id).Body) })
+}
+
+// An Origin is the user's own line for a loop.
+type Origin struct {
+	Location Location // zero if the loop is all the system's, or has no debug information
+	Call     string   // the library function that was called there, if the loop was inlined from one
+}
+
+// Origin returns where l begins in the user's code, or where that calls the system's code that l was inlined from.
+func (l Loop) Origin() (Origin, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) Origin {
+		at, call := s.terms().Source.Place(id)
+		return Origin{Location(at), call}
+	})
+}
+
+// SourceText returns how the source writes v: a variable, a place such as a[i] or p->next, or a call such as f().
+// For a store it is the place written. It is "" where debug information does not tell.
+func (v Value) SourceText() (string, error) {
+	return askValue(v, func(s *snapshot) (string, error) { return s.terms().Text(v.id), nil })
+}
