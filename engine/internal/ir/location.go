@@ -58,7 +58,9 @@ func (f *Func) LoopLocation(header Block, latches []Block) Location {
 		}
 	}
 	for _, latch := range latches {
-		consider(f.Last(latch))
+		if cond, _, _ := f.CondBr(f.Last(latch)); cond != 0 {
+			consider(f.Last(latch))
+		}
 	}
 	return first
 }

@@ -68,6 +68,9 @@ func (s *Func) HasLines() bool { return s.f.Global.Subprogram != "" }
 // HasNames reports whether debug information also describes its variables and types.
 func (s *Func) HasNames() bool { return s.described }
 
+// IsRust reports whether the function was written in Rust.
+func (s *Func) IsRust() bool { return s.language == rust }
+
 // PlainName returns the name that the IR gives v, without its sigil where it then cannot be taken for a
 // number, an operation or an iteration number such as k1.
 func PlainName(f *ir.Func, v ir.Value) string {

@@ -22,7 +22,13 @@ func (n *namer) renameRecurrence(e expr.Expr) (best expr.Expr) {
 		}
 	}
 	if best == expr.None {
-		return n.holding(e, true)
+		best = n.holding(e, true)
+	}
+	// Rust's compiler often loses a for's variable. The iteration number k1 is then better than nothing.
+	if best == expr.None && n.Source.IsRust() && n.x.IsAffine(e, n.x.Loop(e)) {
+		if start, step := n.rename(n.x.Start(e)), n.rename(n.x.Step(e)); start != expr.None && step != expr.None {
+			return n.x.AddRec(n.x.Loop(e), start, step)
+		}
 	}
 	return best
 }
