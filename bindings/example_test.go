@@ -63,5 +63,5 @@ func ExampleHost_Run() {
 		log.Fatal(err)
 	}
 	// Output:
-	// {"file": "kernels.ll", "function": "sum", "header": "for.body", "depth": 1, "location": "kernels.c:5:3", "backedges": "(-1 + %n)", "max_backedges": "(-1 + %n)", "constant_max": 2147483646, "why": null}
+	// {"file": "kernels.ll", "function": "sum", "header": "for.body", "depth": 1, "location": "kernels.c:5:3", "backedges": "(-1 + %n)", "max_backedges": "(-1 + %n)", "constant_max": 2147483646, "why": null, "iterations": "max(n, 0)", "max_iterations": "max(n, 0)", "terms": ["n"], "conditional": null, "system": false}
 }
