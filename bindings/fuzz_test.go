@@ -30,14 +30,18 @@ other = m.functions[1]
  "n > 0", "\x00", [], [1, 2], ["nsw"], [phi, 1], [phi.scev, 1], [l], ["dce"], {}, {phi: 1}, {l: 2}, lambda *args, **kwargs: args[-1], fail]
 `
 
+// maxChoices allows about twenty steps. The fuzzer runs a new input once for each way to shorten it,
+// so long ones would leave it no time to search.
+const maxChoices = 80
+
 // FuzzBuiltins uses attributes, operators and builtins on whatever the earlier ones gave. Any of
 // them may refuse, but none may panic or leave the module invalid.
 func FuzzBuiltins(f *testing.F) {
 	text, err := os.ReadFile("../testdata/kernels.ll")
 	check(f, err)
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 20 {
-		choices := make([]byte, 1500)
+	for range 300 {
+		choices := make([]byte, maxChoices)
 		for i := range choices {
 			choices[i] = byte(random.Uint32())
 		}
@@ -46,7 +50,7 @@ func FuzzBuiltins(f *testing.F) {
 	f.Fuzz(func(t *testing.T, choices []byte) {
 		m, err := engine.Parse(t.Context(), "kernels.ll", string(text))
 		check(t, err)
-		z := fuzzer{t: t, choices: choices, host: newHost(t, bindings.Options{MaxSteps: 100_000})}
+		z := fuzzer{t: t, choices: choices[:min(len(choices), maxChoices)], host: newHost(t, bindings.Options{MaxSteps: 100_000})}
 		define(t, z.host, "m", m)
 		z.keep(z.eval(fuzzPool))
 		z.receivers = slices.Collect(starlark.Elements(z.eval(bindings.ModuleList(z.host)).(starlark.Iterable)))
