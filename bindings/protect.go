@@ -82,6 +82,8 @@ func (h *Host) readInputText(path string) ([]byte, error) {
 		return nil, err
 	}
 	h.protect(path, sourceInput)
-	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	return text, err
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
 }

@@ -79,9 +79,10 @@ def heat(path, modules):
                 own[route[-1]] = own.get(route[-1], 0) + share
             for l in set([around for l in route for around in nest_of(l)]):
                 inclusive[l] = inclusive.get(l, 0) + share
-    return struct(
-        unit = profile.unit,
-        total = profile.total,
-        notes = notes,
-        of = lambda l: struct(own = own.get(l, 0.0), inclusive = min(inclusive.get(l, 0.0), 1.0)),
-    )
+
+    def of(l):
+        f = l.function
+        plain = f.module.function(f.name).loop(l.header.name) if f.assumptions else l
+        return struct(own = own.get(plain, 0.0), inclusive = min(inclusive.get(plain, 0.0), 1.0))
+
+    return struct(unit = profile.unit, total = profile.total, notes = notes, of = of)

@@ -42,7 +42,7 @@ def locator(modules):
     for f in [f for m in modules for f in m.functions if f.source]:
         by_symbol[(f.module, f.name)] = f
         by_file.setdefault(_key(f.source)[0], []).append((f.source.line, f))
-        for name in set([f.name, f.demangled, f.demangled.split("(")[0], f.demangled.rpartition("::h")[0]]):
+        for name in set([f.name, f.demangled, f.short_name]):
             by_name.setdefault(name, []).append(f)
 
     def index(f):

@@ -25,8 +25,8 @@ import (
 // format changes with the layout of an entry, and is part of every key.
 const format = "1"
 
-// A Cache is a folder of entries. It looks at each source file once, so use a new one for each
-// request. It is safe for parallel use.
+// A Cache is a folder of entries. It keeps nothing made from a file that is newer than itself, so
+// use a new one for each request. It is safe for parallel use.
 type Cache struct {
 	folder string
 	limit  int64

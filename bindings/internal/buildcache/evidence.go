@@ -30,17 +30,20 @@ type evidence struct {
 	Found   string
 }
 
-// A snapshot remembers the files and folders that have been read.
+// A snapshot remembers the files and folders that have been read, for as long as their stamps stay.
 type snapshot struct {
 	taken          time.Time // of a file that changed later, it is not known which version the compiler saw
 	files, folders sync.Map
 }
 
-func once[T any](table *sync.Map, key string, compute func() T) T {
-	known, ok := table.Load(key)
-	if !ok {
-		known, _ = table.LoadOrStore(key, sync.OnceValue(compute))
+// once returns the zero T for a path that is not there.
+func once[T any](table *sync.Map, path string, read func() T) (result T) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return result
 	}
+	key := [...]any{path, info.Size(), info.ModTime().UnixNano()}
+	known, _ := table.LoadOrStore(key, sync.OnceValue(read))
 	return known.(func() T)()
 }
 
@@ -62,7 +65,7 @@ func (s *snapshot) file(path string) fileState {
 // listing returns a folder's names by their lower case, since some file systems ignore case.
 func (s *snapshot) listing(folder string) map[string]string {
 	return once(&s.folders, folder, func() map[string]string {
-		entries, _ := os.ReadDir(folder) // a folder that is not there holds nothing
+		entries, _ := os.ReadDir(folder) // nor can the compiler find anything in one that cannot be read
 		names := make(map[string]string, len(entries))
 		for _, entry := range entries {
 			names[strings.ToLower(entry.Name())] += entry.Name()

@@ -41,12 +41,13 @@ func ParseCommand(words []string, read ReadFunc) (CommandLine, error) {
 	}
 	line := CommandLine{Compiler: words[0]}
 	words, err := expandResponses(words[1:], read)
+	words = splitPreprocessorFlags(words)
 	forcedLanguage := false
 	for len(words) > 0 {
 		n := argumentLength(words)
 		argument := Argument{roleOf(words[:n]), words[:n:n]}
-		if language, ok := argument.value("-x"); ok {
-			forcedLanguage = language != "none"
+		if argument.Role == RoleLanguage {
+			forcedLanguage = argument.language() != "none"
 		} else if argument.Role == RoleInput && (forcedLanguage || LanguageOf(words[0]) != "") {
 			argument.Role = RoleSource
 		}
@@ -55,12 +56,21 @@ func ParseCommand(words []string, read ReadFunc) (CommandLine, error) {
 	return line, err
 }
 
-// value returns the value of a flag, whether it is joined to it or follows it.
-func (a Argument) value(flag string) (string, bool) {
-	if len(a.Words) == 2 {
-		return a.Words[1], a.Words[0] == flag
+// language returns the value of -x, whether it is joined to it or follows it.
+func (a Argument) language() string { return strings.TrimPrefix(a.Words[len(a.Words)-1], "-x") }
+
+// splitPreprocessorFlags gives -Wp, one flag at a time, since it may mix macros with output.
+func splitPreprocessorFlags(words []string) (split []string) {
+	for i, word := range words {
+		if !strings.HasPrefix(word, "-Wp,-") || i > 0 && takesValue(words[i-1]) {
+			split = append(split, word)
+			continue
+		}
+		for flag := range strings.SplitSeq(word[len("-Wp,-"):], ",-") {
+			split = append(split, "-Wp,-"+flag)
+		}
 	}
-	return strings.CutPrefix(a.Words[0], flag)
+	return split
 }
 
 // programName is the name of a program without its folder, on any system.
@@ -157,8 +167,8 @@ var crossCompiler = regexp.MustCompile(`^(avr|msp430|\w+-[\w.-]+?)-(?:gcc|g\+\+|
 func (l CommandLine) Language(file string) Language {
 	forced := "none"
 	for _, argument := range l.Arguments {
-		if language, ok := argument.value("-x"); ok {
-			forced = language
+		if argument.Role == RoleLanguage {
+			forced = argument.language()
 		} else if argument.Role == RoleSource && filepath.Base(argument.Words[0]) == filepath.Base(file) {
 			break
 		}

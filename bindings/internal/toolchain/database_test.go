@@ -34,6 +34,7 @@ var entries = []struct{ file, command, want string }{
 	{"a.c", "CCACHE_DIR=/c ccache /usr/bin/g++-12 -c a.c", "c++: "},
 	{"a.c", "scevscript cc.star --passes dce -- clang -DX a.c", "c: -DX"},
 	{"a.inc", "cc -x c++ a.inc -x none b.c", "c++: "},
+	{"a.c", "icx -xHost -Wp,-DA,-MD,a.d,-U,B a.c", "c: -Wp,-DA|-Wp,-U,B"},
 	{"A.CPP", "cc A.CPP", "c++: "},
 	{"a.c", "aarch64-linux-gnu-gcc-12 a.c", "c: --target=aarch64-linux-gnu"},
 	{"a.c", "/t/bin/arm-none-eabi-g++ a.c", "c++: --target=arm-none-eabi|-idirafter|/t/arm-none-eabi/include|-fshort-enums"},

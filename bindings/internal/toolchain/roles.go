@@ -29,7 +29,8 @@ var flagsByRole = []struct {
 }{
 	{RoleDependency, strings.Fields("-M* -Wp,-M* --write-dependencies --write-user-dependencies -dependency-file -fdeps-*")},
 	{RoleProgram, strings.Fields("-Wp,* -gcc-toolchain -objc* -undef -fpch-preprocess")},
-	{RoleLanguage, strings.Fields("-x*")},
+	{RoleLanguage, strings.Fields("-x -xc* -xassembler* -xobjective-* -xhip -xnone")},
+	{RoleMachinery, strings.Fields("-x*")}, // Intel's compiler chooses a processor so
 	{RoleOutput, strings.Fields("-o* --output --output=*")},
 	{RoleStage, strings.Fields("-c -S -E -fsyntax-only -emit-* --compile --precompile --analyze -### -P -C -CC -dM -dD")},
 	{RoleLink, strings.Fields("-l* -L* -Wl,* -Wa,* -Xlinker -Xassembler -T* -u -z -e -s -shared* -static* -rdynamic -pie -no-pie " +
