@@ -165,11 +165,30 @@ func TestLaterUndefinedBehaviourExcusesAClaim(t *testing.T) {
 }
 
 func TestAStepThatIsNeverTakenMayBePoison(t *testing.T) {
-	a := checktest.Analyze(t, irtest.Func(t, "define i2 @f(i2 %n, i2 range(i2 0, 1) %step) {\n%r = add i2 0, 0\nret i2 %r\n}"))
+	a := checktest.Analyze(t, irtest.Func(t, `define i2 @f(i2 %n, i2 range(i2 0, 2) %step) {
+entry:
+  br label %loop
+loop:
+  %i = phi i2 [ 0, %entry ], [ %i.next, %loop ]
+  %sum = phi i2 [ 0, %entry ], [ %sum.next, %loop ]
+  %i.next = add i2 %i, 1
+  %sum.next = add i2 %sum, %step
+  %more = icmp ne i2 %i, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  %r = phi i2 [ %sum, %loop ]
+  ret i2 %r
+}`))
 	n, step, r := a.Of(a.F.Params()[0]), a.Of(a.F.Params()[1]), a.F.ValueNamed("r")
-	set := &claim.Set{F: a.F, G: a.G, X: a.X, Claims: []claim.Claim{{Kind: claim.Value, Value: r, At: a.F.Next(r), Expr: a.X.Mul(n, step)}}}
-	if refuted := sweep(t, set).Refuted(); len(refuted) != 1 || fmt.Sprint(refuted[0].Args) != "[1 1]" {
-		t.Errorf("%d claims are refuted, and the first input to do so should be [1 1]", len(refuted))
+	if a.Of(r) != a.X.Mul(n, step) {
+		t.Fatalf("the sum leaves as %s", a.String(a.Of(r)))
+	}
+	// With n = 0 the sum is 0 even if the step is poison. Only a product with zero is excused so.
+	for e, holds := range map[expr.Expr]bool{a.Of(r): true, a.X.Add(a.Of(r), a.X.UDiv(step, a.X.Int(2, 2))): false} {
+		set := &claim.Set{F: a.F, G: a.G, X: a.X, Claims: []claim.Claim{{Kind: claim.Value, Value: r, At: a.F.Next(r), Expr: e}}}
+		if refuted := sweep(t, set).Refuted(); (len(refuted) == 0) != holds {
+			t.Errorf("that it is %s is refuted %d times", a.String(e), len(refuted))
+		}
 	}
 }
 

@@ -12,8 +12,12 @@ import (
 
 const clamped argument = "each iteration takes a full chunk of what is left, or all of it"
 
-// solveClamped handles a gap that shrinks by min(gap, c) in each iteration, as in "n -= min(n, 64)". It never wraps, and
-// is zero after ceil(gap / c) iterations.
+// solveClamped accepts a gap that shrinks by a chunk, or by all of itself:
+//
+//	for (n = a; n != 0; n -= min(n, c))
+//
+// With c > 0 the gap is zero after ceil(gap / c) iterations. No step takes more than is left, so nothing wraps; a signed
+// minimum also needs the first gap to fit.
 func (cn *counter) solveClamped(t test) limit {
 	x, l := cn.X, t.loop
 	if t.Pred.IsGreater() {

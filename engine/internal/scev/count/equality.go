@@ -13,7 +13,13 @@ const (
 	congruence argument = "the counter reaches the other side modulo its width, perhaps after wrapping"
 )
 
-// solveEquality handles == and != where the difference of the sides is affine.
+// solveEquality accepts == and != where the difference of the sides is affine:
+//
+//	for (i = a; i != n; i += s)
+//
+// The difference is zero first at the least k with a - n + k*s = 0. That is solved modulo 2^bits, so wrapping is accounted
+// for; a variable s needs a flag that keeps the counter from going all the way round. Where there is no solution the test
+// never fails. A test with == passes at most once, unless s is zero.
 func (cn *counter) solveEquality(t test) limit {
 	x, l := cn.X, t.loop
 	if !t.Pred.IsEquality() {

@@ -7,8 +7,13 @@ import (
 	"scevscript/engine/internal/scev/proof"
 )
 
-// solveExtended handles ext(counter) against a wider bound. A bound beyond the narrow type decides the test once and for
-// all; any other can be truncated.
+// solveExtended accepts an extended counter against a wider bound:
+//
+//	for (unsigned char i = a; i < n; i += s)
+//
+// If n is a value of the narrow type, both sides can be truncated, and the narrow test has the same count. If not, it lies
+// beyond every value of the counter, wrapped or not, so the first test decides them all. That fails for a sign extension
+// compared as unsigned, whose values lie on both sides of n; then n must fit.
 func (cn *counter) solveExtended(t test) limit {
 	x, entry := cn.X, cn.Entry(t.loop)
 	if !x.Kind(t.Left).IsExtension() || !x.IsAffine(x.Arg(t.Left, 0), t.loop) || !x.DefinedBefore(t.Right, t.loop) {

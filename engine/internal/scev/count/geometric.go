@@ -37,7 +37,14 @@ func (cn *counter) asShrinking(phi *evolution.Phi) (s shrinking, ok bool) {
 	return s, ok && apint.New(1).Less(s.divisor)
 }
 
-// solveGeometric handles a phi that is divided or multiplied by a constant, or loses its lowest bit, in each iteration.
+// solveGeometric accepts a phi that is divided or multiplied by a constant, or loses its lowest bit:
+//
+//	for (x = a; x > n; x /= 10)
+//	for (x = a; x < n; x *= 2)
+//	for (x = a; x != 0; x &= x - 1)
+//
+// The counts are a number of digits, or of one bits. Dividing and clearing cannot wrap. Multiplying needs a flag, or a
+// bound small enough for the product of the last passing value to fit.
 func (cn *counter) solveGeometric(t test) limit {
 	x := cn.X
 	if !x.DefinedBefore(t.Right, t.loop) {

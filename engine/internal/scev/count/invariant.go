@@ -13,7 +13,11 @@ func (cn *counter) invariantLimit(t test) limit {
 	return result
 }
 
-// solveInvariant accepts a test of two values that the loop does not change.
+// solveInvariant accepts a test of two values that the loop does not change:
+//
+//	while (a < b) ...
+//
+// It fails in iteration 0 or never. There is no arithmetic to wrap.
 func (cn *counter) solveInvariant(t test) limit {
 	if !cn.X.DefinedBefore(t.Left, t.loop) {
 		return limit{}

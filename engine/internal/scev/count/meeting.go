@@ -8,7 +8,13 @@ import (
 
 const meeting argument = "the two counters close the gap between them by the difference of their strides"
 
-// solveMeeting handles two counters with constant steps. While neither wraps, the gap between them is a counter too.
+// solveMeeting accepts two counters with constant steps:
+//
+//	for (i = a, j = b; i < j; i += s, j -= t)
+//
+// While neither wraps the gap falls by s + t, so the count is ceil((b - a) / (s + t)) if the first test passes. A side is
+// kept from wrapping by a flag, or by the other side, if that only approaches it and starts at least one step from the
+// edge of the type.
 func (cn *counter) solveMeeting(t test) limit {
 	x := cn.X
 	if t.Pred.IsEquality() || !x.IsAffine(t.Left, t.loop) || !x.IsAffine(t.Right, t.loop) {

@@ -12,7 +12,14 @@ const (
 	wrapping argument = "the counter moves away from its bound until it wraps round"
 )
 
-// solveOrdered handles an affine counter compared by order with an invariant bound.
+// solveOrdered accepts an affine counter that is compared by order with an invariant bound:
+//
+//	for (i = a; i < n; i += s)
+//
+// The count is ceil((n - a) / s) if the first test passes, and else 0; falling counters and <= are mirror images. It needs
+// the step from the last passing value not to wrap. A flag shows that, since a wrapped counter would make the test poison;
+// so does a bound at least s - 1 from the edge of the type, or a distance that s divides. Otherwise that is the condition
+// of the count.
 func (cn *counter) solveOrdered(t test) limit {
 	x := cn.X
 	if t.Pred.IsEquality() || !x.IsAffine(t.Left, t.loop) || !x.DefinedBefore(t.Right, t.loop) {

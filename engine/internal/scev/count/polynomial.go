@@ -25,9 +25,13 @@ func (p parabola) staysIn(window apint.Interval, from, to apint.Int) bool {
 	return window.Has(p.at(from)) && window.Has(p.at(to))
 }
 
-// solveConstant handles a recurrence of constants, of degree one or two, against a constant. The passing values form one
-// window that repeats every 2^bits. Bisection finds where the exact value leaves its window; if it has landed in another,
-// the search goes on from there.
+// solveConstant accepts a recurrence of constants, of degree one or two, against a constant:
+//
+//	for (i = 0, d = 1; i < 1000; i += d, d += 2)
+//
+// The passing values form one window that repeats every 2^bits. Bisection finds where the exact value leaves its window;
+// if it has landed in another, the search goes on from there. All of it is in exact integers, so wrapping is followed and
+// not assumed away.
 func (cn *counter) solveConstant(t test) limit {
 	const maxWindows = 64
 	x, bits := cn.X, cn.X.Bits(t.Left)

@@ -7,7 +7,12 @@ import (
 	"scevscript/engine/internal/scev/proof"
 )
 
-// solveUnitStep handles != with a step that is 1 or -1, as in a walk that goes either up or down.
+// solveUnitStep accepts != with a step that is either 1 or -1:
+//
+//	for (i = a; i != n; i += up ? 1 : -1)
+//
+// Such a step is its own inverse modulo 2^bits, so the count is (n - a) * step. The counter meets every value before it
+// repeats one, so it may wrap.
 func (cn *counter) solveUnitStep(t test) limit {
 	x := cn.X
 	if t.Pred != ir.NE || !x.IsAffine(t.Left, t.loop) || !x.DefinedBefore(t.Right, t.loop) {
