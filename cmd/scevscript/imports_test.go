@@ -13,7 +13,7 @@ import (
 // whose name ends in "test", has no row: it may import anything, and only tests may import it.
 var layers = [][]string{
 	{"engine/internal/apint", "scripts", "bindings/internal/atomicfile", "bindings/internal/profile", "bindings/internal/process"},
-	{"bindings/internal/buildcache", "engine/internal/target", "engine/internal/poly"},
+	{"bindings/internal/buildcache", "engine/internal/target", "engine/internal/poly", "engine/internal/linear"},
 	{"bindings/internal/toolchain", "engine/internal/ir", "engine/internal/lsr/solver"},
 	{"engine/internal/irtext", "engine/internal/flow"},
 	{"engine/internal/behaviour", "engine/internal/llirconv", "engine/internal/verify"},
@@ -23,6 +23,7 @@ var layers = [][]string{
 	{"engine/internal/expr"},
 	{"engine/internal/scev/proof"},
 	{"engine/internal/scev/evolution"},
+	{"engine/internal/scev/paths"},
 	{"engine/internal/scev/count"},
 	{"engine/internal/scev"},
 	{"engine/internal/analyses"},

@@ -223,6 +223,9 @@ func (x Int) Div(y Int) Int {
 // CeilDiv divides by a non-zero y, rounding up.
 func (x Int) CeilDiv(y Int) Int { return x.Neg().Div(y).Neg() }
 
+// Sqrt returns the square root of x, which must not be negative, rounded down.
+func (x Int) Sqrt() Int { return adopt(new(big.Int).Sqrt(x.view())) }
+
 // Mod returns what Div leaves over; it has the sign of y.
 func (x Int) Mod(y Int) Int {
 	_, r := x.QuoRem(y)

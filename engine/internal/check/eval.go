@@ -153,6 +153,8 @@ func unary(kind expr.Kind, n apint.Int, bits int) apint.Int {
 		return apint.New(int64(n.LeadingZeros(bits)))
 	case expr.Cttz:
 		return apint.New(int64(n.TrailingZeros(bits)))
+	case expr.Sqrt:
+		return n.Unsigned(bits).Sqrt()
 	case expr.Ctpop:
 		return apint.New(int64(n.OnesCount(bits)))
 	default:

@@ -107,6 +107,8 @@ func (p *planner) build(e expr.Expr, at Position) Operand {
 		return p.emit(instruction{Op: ir.OpSelect, Type: p.typeOf(yes)}, at, condition, yes, no)
 	case expr.VScale:
 		return p.call(ir.VScale, x.Type(e), at)
+	case expr.Sqrt:
+		return p.squareRoot(e, at)
 	case expr.Ctpop:
 		return p.call(ir.Ctpop, x.Type(e), at, p.value(x.Arg(e, 0), at))
 	case expr.Ctlz, expr.Cttz:
@@ -114,6 +116,22 @@ func (p *planner) build(e expr.Expr, at Position) Operand {
 		return p.call(intrinsicFor(kind), x.Type(e), at, p.value(x.Arg(e, 0), at), zeroIsPoison)
 	}
 	return p.minMax(e, at)
+}
+
+// squareRoot finds the bits of a root from the top: each is kept if the square stays within the operand. A root whose square
+// would wrap, as in a type of odd width, is cut down to the largest whose square does not.
+func (p *planner) squareRoot(e expr.Expr, at Position) Operand {
+	bits, n := p.x.Bits(e), p.value(p.x.Arg(e, 0), at)
+	root := p.constant(apint.Int{}, bits)
+	for bit := (bits+1)/2 - 1; bit >= 0 && p.Why == ""; bit-- {
+		tried := p.binary(ir.OpOr, root, p.constant(apint.Pow2(bit), bits), at)
+		if bits%2 == 1 {
+			tried = p.extreme(ir.UMin, tried, p.constant(apint.MaxUnsigned(bits).Sqrt(), bits), p.x.Type(e), at)
+		}
+		fits := p.emit(instruction{Op: ir.OpICmp, Pred: ir.ULE, Type: ir.I1}, at, p.binary(ir.OpMul, tried, tried, at), n)
+		root = p.emit(instruction{Op: ir.OpSelect, Type: p.x.Type(e)}, at, fits, tried, root)
+	}
+	return root
 }
 
 func intrinsicFor(kind expr.Kind) ir.Intrinsic {

@@ -95,7 +95,7 @@ func (in *inventor) expression(depth, bits int) expr.Expr {
 		predicates := ir.IntPredicates()
 		return x.Select(x.ICmp(pick(random, predicates[:]...), sub(), sub()), sub(), sub())
 	case 7:
-		return x.Count(pick(random, expr.Ctlz, expr.Cttz, expr.Ctpop), sub())
+		return x.Count(pick(random, expr.Ctlz, expr.Cttz, expr.Ctpop, expr.Sqrt), sub())
 	case 8:
 		return x.Resize(in.expression(depth-1, pick(random, 1, 2, 3, 5, 128)), bits, random.IntN(2) == 0)
 	case 9, 10, 11:

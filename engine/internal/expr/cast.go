@@ -113,7 +113,7 @@ func (x *Arena) PtrToInt(e Expr) Expr {
 	return x.withBase(e, x.intern(PtrToInt, ir.Int(bits), bits, 0, base))
 }
 
-// Count returns the Ctlz, Cttz or Ctpop of an integer.
+// Count returns the Ctlz, Cttz, Ctpop or Sqrt of an integer.
 func (x *Arena) Count(kind Kind, e Expr) Expr {
 	bits := x.Bits(e)
 	if c, ok := x.Constant(e); ok {

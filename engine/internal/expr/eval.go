@@ -57,7 +57,7 @@ func (v *evaluator) compute(e Expr) apint.Int {
 		return v.require(v.env.Value(x.Value(e)))
 	case Trunc, ZExt, SExt, PtrToInt:
 		return v.eval(operands[0]).Wrap(x.Bits(operands[0]), kind == SExt)
-	case Ctlz, Cttz, Ctpop:
+	case Ctlz, Cttz, Ctpop, Sqrt:
 		return countBits(kind, v.eval(operands[0]), x.Bits(e))
 	case UDiv:
 		if divisor := v.eval(operands[1]); !divisor.IsZero() {
@@ -119,6 +119,8 @@ func countBits(kind Kind, value apint.Int, bits int) apint.Int {
 		return apint.New(int64(value.LeadingZeros(bits)))
 	case Cttz:
 		return apint.New(int64(value.TrailingZeros(bits)))
+	case Sqrt:
+		return value.Unsigned(bits).Sqrt()
 	}
 	return apint.New(int64(value.OnesCount(bits)))
 }

@@ -4,7 +4,7 @@ package expr
 type Kind uint8
 
 // The kinds. SeqUMin is a minimum that stops at its first zero, so later operands may then be poison. Select evaluates
-// only the chosen arm. Ctlz and Cttz of zero are the width.
+// only the chosen arm. Ctlz and Cttz of zero are the width. Sqrt reads its operand as unsigned, and rounds down.
 const (
 	Constant Kind = iota + 1
 	VScale
@@ -25,6 +25,7 @@ const (
 	Ctlz
 	Cttz
 	Ctpop
+	Sqrt
 	PtrToInt
 	Unknown
 )
@@ -33,7 +34,7 @@ const (
 func (k Kind) String() string {
 	return [...]string{
 		"none", "constant", "vscale", "trunc", "zext", "sext", "add", "mul", "udiv", "addrec", "umax", "smax", "umin",
-		"smin", "umin_seq", "icmp", "select", "ctlz", "cttz", "ctpop", "ptrtoint", "unknown",
+		"smin", "umin_seq", "icmp", "select", "ctlz", "cttz", "ctpop", "sqrt", "ptrtoint", "unknown",
 	}[k]
 }
 

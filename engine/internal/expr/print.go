@@ -107,7 +107,7 @@ func (p *printer) spell(e Expr) {
 		p.list(e, "(", " /u ", ")")
 	case ICmp:
 		p.list(e, "(", " "+x.Pred(e).String()+" ", ")")
-	case Select, Ctlz, Cttz, Ctpop:
+	case Select, Ctlz, Cttz, Ctpop, Sqrt:
 		p.list(e, kind.String()+"(", ", ", ")")
 	case AddRec:
 		p.list(e, "{", ",+,", "}")

@@ -34,7 +34,7 @@ func (x *Arena) build(n node, l flow.Loop, operands []Expr) Expr {
 		return x.ICmp(ir.Predicate(n.aux), operands[0], operands[1])
 	case Select:
 		return x.Select(operands[0], operands[1], operands[2])
-	case Ctlz, Cttz, Ctpop:
+	case Ctlz, Cttz, Ctpop, Sqrt:
 		return x.Count(n.kind, operands[0])
 	case UMax, SMax, UMin, SMin, SeqUMin:
 		return x.MinMax(n.kind, operands...)

@@ -183,6 +183,8 @@ func (l *lifter) natural(e expr.Expr) (p poly.Poly, signed bool) {
 		p = poly.Int(int64(x.Bits(e))).Sub(poly.BitLength(operand(0)))
 	case kind == expr.Cttz:
 		p = poly.TrailingZeros(operand(0), x.Bits(e))
+	case kind == expr.Sqrt:
+		p = poly.Sqrt(operand(0))
 	case kind == expr.Ctpop:
 		p = poly.OnesCount(operand(0), x.Bits(e))
 	case kind == expr.ICmp:

@@ -152,7 +152,7 @@ func (a *Atom) compute(x, y, test apint.Int) (apint.Int, bool) {
 		}
 		return apint.New(digits), true
 	case squareRoot:
-		return apint.FromBig(new(big.Int).Sqrt(apint.Max(x, apint.Int{}).Big())), true
+		return apint.Max(x, apint.Int{}).Sqrt(), true
 	case power:
 		if apint.New(maxExponent).Less(x) {
 			return x, false

@@ -7,6 +7,7 @@ import (
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/scev/count"
 	"scevscript/engine/internal/scev/evolution"
+	"scevscript/engine/internal/scev/paths"
 	"scevscript/engine/internal/scev/proof"
 )
 
@@ -184,6 +185,9 @@ func (a *Analysis) StrictCount(l flow.Loop) *Count { return &a.solution(l).Stric
 
 // UsesRule reports whether a row of the table of counting rules gave a count or a bound for l.
 func (a *Analysis) UsesRule(l flow.Loop, name string) bool { return a.solution(l).Used(name) }
+
+// Descents returns the falling measures that l's bounds rest on.
+func (a *Analysis) Descents(l flow.Loop) []paths.Descent { return a.solution(l).Descents() }
 
 // Finite reports whether l cannot take its own backedge for ever.
 func (a *Analysis) Finite(l flow.Loop) bool { return a.solution(l).Finite }

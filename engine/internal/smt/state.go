@@ -92,6 +92,8 @@ func (s *state) unary(kind expr.Kind, n number, bits int) number {
 		return s.leadingZeros(n, bits)
 	case expr.Cttz:
 		return s.trailingZeros(n, bits)
+	case expr.Sqrt:
+		return s.squareRoot(n, bits)
 	case expr.Ctpop:
 		return s.ones(n, bits)
 	case expr.ZExt, expr.SExt:

@@ -103,6 +103,16 @@ func (s *script) leadingZeros(n number, bits int) number {
 	return result
 }
 
+func (s *script) squareRoot(n number, bits int) number {
+	n = s.wrap(n, bits, false)
+	root := small(0)
+	for bit := (bits+1)/2 - 1; bit >= 0; bit-- {
+		tried := s.add(root, literal(apint.Pow2(bit)))
+		root = s.choose(s.atMost(s.mul(tried, tried), n), tried, root)
+	}
+	return root
+}
+
 func (s *script) trailingZeros(n number, bits int) number {
 	result := small(0)
 	for zeros := 1; zeros <= bits; zeros++ {

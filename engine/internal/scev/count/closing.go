@@ -13,6 +13,9 @@ const (
 	closing      argument = "the gap between the two sides shrinks in every iteration"
 )
 
+// typeSized is the number of bits above which a constant bound only restates a type.
+const typeSized = 24
+
 // boundClosing bounds a test whose sides only ever move towards each other.
 func (cn *counter) boundClosing(t test) (result limit) {
 	if t.Pred == ir.NE && cn.X.Is(t.Right, 0) {
@@ -97,5 +100,5 @@ func (cn *counter) trendOf(t *test, side int) trend {
 	if rising {
 		end = reach.Lo
 	}
-	return trend{origin: x.Const(end, x.Bits(e)), ahead: true, anywhere: end.BitLen() > 24 || !signed && !rising && end.Eq(apint.MaxUnsigned(x.Bits(e)))}
+	return trend{origin: x.Const(end, x.Bits(e)), ahead: true, anywhere: end.BitLen() > typeSized || !signed && !rising && end.Eq(apint.MaxUnsigned(x.Bits(e)))}
 }

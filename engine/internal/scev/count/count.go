@@ -68,6 +68,7 @@ func (cn *counter) countLoop(l flow.Loop) Solution {
 		}
 	}
 	assumesLeaving := cn.settle(live, l, s.Finite) && cn.B.Stalls(l)
+	s.extra = cn.rank(live, l)
 	cn.summarize(&s, live, l)
 	if s.Count.Exact != expr.None && !slices.ContainsFunc(live, (*limit).sure) {
 		assumesLeaving = cn.B.Stalls(l)
@@ -140,7 +141,8 @@ func (cn *counter) summarize(s *Solution, live []*limit, l flow.Loop) {
 	}
 	if count.Exact == expr.None {
 		cn.addCondition(count, live, l)
-		s.extra = cn.boundLoop(l)
+		count.Max = cn.withRanked(count.Max, s.extra, l)
+		s.extra = append(s.extra, cn.boundLoop(l)...)
 		for i := range s.extra {
 			live = append(live, &s.extra[i])
 		}

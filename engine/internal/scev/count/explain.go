@@ -20,6 +20,10 @@ func Explain(values *evolution.Evolution, l flow.Loop, info *Solution) string {
 		}
 	}
 	for _, t := range info.extra {
+		if t.descents != nil {
+			lines = append(lines, fmt.Sprintf("Its paths allow at most %s backedges: %s.", cn.countText(t.bound), cn.boundText(&t)))
+			continue
+		}
 		lines = append(lines, fmt.Sprintf("The access to %s allows at most %s backedges: %s.", cn.String(t.test.Left), cn.countText(t.bound), t.rule))
 	}
 	if info.Count.Conditional != expr.None {
@@ -69,7 +73,7 @@ func (cn *counter) describe(t *limit, l flow.Loop, count *Count) string {
 		}
 	}
 	if t.bound != expr.None {
-		text += fmt.Sprintf(". It allows at most %s backedges: %s", cn.countText(t.bound), t.boundRule)
+		text += fmt.Sprintf(". It allows at most %s backedges: %s", cn.countText(t.bound), cn.boundText(t))
 	}
 	if remedy != "" {
 		text += ". To help, " + remedy

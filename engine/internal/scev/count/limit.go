@@ -7,6 +7,7 @@ import (
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/scev/paths"
 	"scevscript/engine/internal/scev/proof"
 )
 
@@ -15,6 +16,7 @@ import (
 type limit struct {
 	exit        int
 	test        proof.Comparison
+	operands    [2]ir.Value // the values that the test compares, if they are known
 	count       expr.Expr   // or None
 	unless      expr.Expr   // where this i1 holds the test never fails and the count means nothing; None for nowhere
 	needs       []expr.Expr // i1 conditions without which nothing is known
@@ -27,8 +29,9 @@ type limit struct {
 	sticks      bool      // once it fails it goes on failing
 	rule        argument  // behind the count
 	boundRule   argument
-	by, boundBy string // the rows of the table that gave them
-	why         Reason // what keeps the count from being sure
+	descents    []paths.Descent // behind the bound, if a ranking rule gave it
+	by, boundBy string          // the rows of the table that gave them
+	why         Reason          // what keeps the count from being sure
 }
 
 // An argument says in words why a limit holds. Each rule keeps its own beside its code.

@@ -34,6 +34,7 @@ func countingRules() []rule {
 	return []rule{
 		{"polynomial", (*counter).solveConstant},
 		{"geometric", (*counter).solveGeometric},
+		{"square", (*counter).solveSquare},
 		{"clamped", (*counter).solveClamped},
 		{"peeled", (*counter).solvePeeled},
 	}
@@ -42,8 +43,26 @@ func countingRules() []rule {
 // boundingRules are tried in order on a test without a sure count, until one gives a bound.
 func boundingRules() []rule {
 	return []rule{
-		{"bisection", (*counter).boundHalving},
+		{"euclid", (*counter).boundEuclid},
 		{"closing", (*counter).boundClosing},
+	}
+}
+
+// A rankingRule bounds a loop that has no count by a measure that falls; see ranker. Each takes the tests that those before
+// it left.
+type rankingRule struct {
+	name  string
+	bound func(*ranker)
+}
+
+func rankingRules() []rankingRule {
+	return []rankingRule{
+		{"halving", (*ranker).boundHalving},
+		{"doubling", (*ranker).boundDoubling},
+		{"falling", (*ranker).boundFalling},
+		{"merging", (*ranker).boundMerging},
+		{"capped", (*ranker).boundCapped},
+		{"phases", (*ranker).boundPhases},
 	}
 }
 
@@ -115,6 +134,9 @@ func (cn *counter) boundLoop(l flow.Loop) (limits []limit) {
 func Rules() (names []string) {
 	affine := affineRules()
 	for _, r := range slices.Concat(affine[:], countingRules(), boundingRules()) {
+		names = append(names, r.name)
+	}
+	for _, r := range rankingRules() {
 		names = append(names, r.name)
 	}
 	for _, r := range loopRules() {

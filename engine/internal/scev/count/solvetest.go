@@ -6,7 +6,7 @@ const alwaysPasses argument = "the test always passes"
 
 // solveTest finds the first iteration in which a test fails.
 func (cn *counter) solveTest(t test) limit {
-	written := t.Comparison
+	written, operands := t.Comparison, t.values
 	var result limit
 	switch ok := cn.prepare(&t); {
 	case !ok:
@@ -22,7 +22,7 @@ func (cn *counter) solveTest(t test) limit {
 	if !result.sure() && !result.never {
 		result = cn.orSimulated(result, cn.X.ICmp(written.Pred, written.Left, written.Right), true, t.block, t.loop)
 	}
-	result.test = written
+	result.test, result.operands = written, operands
 	return result
 }
 

@@ -115,6 +115,9 @@ func (kb *Base) combineRanges(e expr.Expr, at Point, depth int) apint.Range {
 			return kb.RangeOf(x.Bool(verdict == True))
 		}
 		return apint.Full(1)
+	case expr.Sqrt:
+		of := operand(0).U
+		return apint.Wrapped(apint.Interval{Lo: of.Lo.Sqrt(), Hi: of.Hi.Sqrt()}, bits)
 	case expr.Ctlz, expr.Cttz, expr.Ctpop:
 		return apint.Wrapped(bitCounts(kind, operand(0).U, x.Bits(e)), bits)
 	default:
