@@ -68,6 +68,7 @@ func weightSettings() []setting[engine.ReduceWeights] {
 	return []setting[T]{
 		{name: "instructions", at: func(w *T) any { return &w.Instructions }},
 		{name: "multiplies", at: func(w *T) any { return &w.Multiplies }},
+		{name: "fused", at: func(w *T) any { return &w.Fused }},
 		{name: "indexed", at: func(w *T) any { return &w.Indexed }},
 		{name: "spills", at: func(w *T) any { return &w.Spills }},
 		{name: "registers", at: func(w *T) any { return &w.Registers }},

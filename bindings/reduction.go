@@ -54,6 +54,7 @@ func declareReductionCost(r *registry) {
 	record[C](r, "cost", "The estimated price of a loop's linear values, leaving out the rest of the loop.")
 	field(r, "instructions", "Instructions in each iteration, weighted by how often their blocks run.", func(c C) float64 { return c.Instructions })
 	field(r, "multiplies", "Those of them that multiply.", func(c C) float64 { return c.Multiplies })
+	field(r, "fused", "Those of them that need no execution unit: fused compares and renamed copies.", func(c C) float64 { return c.Fused })
 	field(r, "indexed", "Groups of accesses whose address has two registers.", func(c C) float64 { return c.Indexed })
 	field(r, "spills", "Instructions in each iteration for want of registers.", func(c C) float64 { return c.Spills })
 	field(r, "setup", "Instructions each time that the loop is entered.", func(c C) float64 { return c.Setup })

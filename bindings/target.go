@@ -83,6 +83,8 @@ func targetSettings() []setting[engine.Target] {
 		{"two_address", "Whether arithmetic overwrites an operand.", func(t *T) any { return &t.TwoAddress }},
 		{"memory_operands", "Whether arithmetic can read an operand from memory.", func(t *T) any { return &t.MemoryOperands }},
 		{"add_sets_flags", "Whether an add can test its result against zero.", func(t *T) any { return &t.AddSetsFlags }},
+		{"fuses_compare", "Whether a compare and its branch execute as one operation.", func(t *T) any { return &t.FusesCompare }},
+		{"renames_copies", "Whether a copy between registers executes nothing.", func(t *T) any { return &t.RenamesCopies }},
 		{"modes", "The addressing modes, as a list of dicts. Each allows a base register, plus an index times one of `scales` " +
 			"(or times the access size, if `size_scale`), plus one of the spans `offsets` (in units of the access size, if " +
 			"`size_offset`). With `no_base` the base may be absent, and with `global` a global's address may be added.",

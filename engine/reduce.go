@@ -33,6 +33,8 @@ type ReduceOptions struct {
 // ReduceWeights multiplies the parts of a [ReductionCost]. Each lies between 0 and 1000.
 type ReduceWeights struct {
 	Instructions, Multiplies, Indexed, Spills, Registers, Variables, Setup float64
+	// Fused is the exception: a discount, from -1000 to 0, that never takes off more than Instructions.
+	Fused float64
 }
 
 // The bounds of the options keep the solver's sums from overflowing, and its memory small.
@@ -50,6 +52,9 @@ func (o *ReduceOptions) validate() error {
 			if !(0 <= weight && weight <= maxReduceWeight) {
 				return fmt.Errorf("a weight must lie between 0 and %d, not be %v", maxReduceWeight, weight)
 			}
+		}
+		if !(-maxReduceWeight <= w.Fused && w.Fused <= 0) {
+			return fmt.Errorf("the weight of fused instructions must lie between -%d and 0, not be %v", maxReduceWeight, w.Fused)
 		}
 	}
 	switch {

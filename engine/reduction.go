@@ -64,6 +64,7 @@ type ReductionCost struct {
 	Registers    int
 	Variables    int
 	Total        float64 // the weighted sum, with Setup divided by the expected trips
+	Fused        float64 // those of the Instructions that need no execution unit: fused compares and renamed copies
 }
 
 func (s *snapshot) reduction(p *lsr.Plan) *Reduction {
@@ -159,8 +160,8 @@ type costPart struct {
 
 func (c ReductionCost) parts() []costPart {
 	return []costPart{
-		{"instructions", c.Instructions}, {"multiplies", c.Multiplies}, {"indexed", c.Indexed}, {"spills", c.Spills},
-		{"setup", c.Setup}, {"registers", float64(c.Registers)}, {"variables", float64(c.Variables)},
+		{"instructions", c.Instructions}, {"multiplies", c.Multiplies}, {"fused", c.Fused}, {"indexed", c.Indexed},
+		{"spills", c.Spills}, {"setup", c.Setup}, {"registers", float64(c.Registers)}, {"variables", float64(c.Variables)},
 	}
 }
 

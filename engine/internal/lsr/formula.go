@@ -103,18 +103,20 @@ func (l *loop) offerValue(u *use, i int32) {
 	// A use in the incrementing block can pull the increment up to itself.
 	if !f.post && u.block == c.block && f.scale == 1 && f.base == 0 && rest == step {
 		f.post, f.register, f.offset = true, form{}, 0
-		l.offer(f, price{instructions: earlyIncrement + l.copyCost(u)}, solver.Needs{c.resource})
+		l.offer(f, l.copyCost(u).plus(price{instructions: earlyIncrement}), solver.Needs{c.resource})
 	}
 }
 
 // copyCost is what a use costs when it reads a variable directly.
-func (l *loop) copyCost(u *use) float64 { return float64(min(u.copied, 1)) * l.frequency(u.block) }
+func (l *loop) copyCost(u *use) price {
+	return l.copying().times(float64(min(u.copied, 1)) * l.frequency(u.block))
+}
 
 // offerPlain prices a formula whose result is wanted in a register.
 func (l *loop) offerPlain(u *use, f formula) {
 	variable, register := l.candidates[f.candidate].resource, l.registerFor(f.register, f.base)
 	if f.scale == 1 && register == 0 && f.offset == 0 {
-		l.offer(f, price{instructions: l.copyCost(u)}, solver.Needs{variable})
+		l.offer(f, l.copyCost(u), solver.Needs{variable})
 		return
 	}
 	p := l.arithmetic(register != 0, f.scale, f.offset)

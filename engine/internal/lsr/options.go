@@ -28,22 +28,26 @@ type Options struct {
 	Solutions int
 }
 
-// Weights multiplies the parts of a Cost. None may be negative, or the search would have no lower bound.
+// Weights multiplies the parts of a Cost. No part may cost less than nothing, or the search would have no lower bound.
 type Weights struct {
 	Instructions, Multiplies, Indexed, Spills, Registers, Variables, Setup float64
+	// Fused is a discount, so it is negative. It never takes off more than Instructions.
+	Fused float64
 }
 
-// DefaultWeights counts instructions. Among equals it prefers fewer registers, and plain addresses, which some
+// DefaultWeights counts instructions, and as halves those that take a slot in the front end but execute nothing. Among equals it prefers fewer registers, and plain addresses, which some
 // processors issue faster.
 func DefaultWeights() Weights {
-	return Weights{Instructions: 1, Multiplies: 0.1, Indexed: 0.02, Spills: 1, Registers: 0.03, Setup: 1}
+	return Weights{Instructions: 1, Multiplies: 0.1, Indexed: 0.02, Spills: 1, Registers: 0.03, Setup: 1, Fused: -0.5}
 }
 
 func (o *Options) weights() Weights {
 	if o.Weights == nil {
 		return DefaultWeights()
 	}
-	return *o.Weights
+	w := *o.Weights
+	w.Fused = max(w.Fused, -w.Instructions)
+	return w
 }
 
 func (o *Options) trips() float64 {

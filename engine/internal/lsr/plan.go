@@ -52,7 +52,7 @@ type Solution struct {
 type Cost struct {
 	Instructions, Multiplies, Indexed, Spills, Setup float64
 	Registers, Variables                             int
-	Total                                            float64
+	Total, Fused                                     float64
 }
 
 func (l *loop) recurrenceExpr(r recurrence) expr.Expr {
@@ -151,7 +151,7 @@ func (l *loop) costOf(s solver.Solution) Cost {
 	}
 	tiers := &l.problem.RegisterTiers
 	return Cost{
-		Instructions: total.instructions, Multiplies: total.multiplies, Indexed: total.indexed,
+		Instructions: total.instructions, Multiplies: total.multiplies, Fused: total.fused, Indexed: total.indexed,
 		Spills: spilledAround/l.trips*float64(tiers[1].Excess(registers)) + spilledValue*float64(tiers[2].Excess(registers)) +
 			spilledVariable*float64(l.problem.VariableTier.Excess(variables)),
 		Setup:     total.setup + savedRegister*float64(registers),

@@ -29,23 +29,41 @@ const costScale = 1 << 16
 type price struct {
 	instructions float64 // in each iteration
 	multiplies   float64 // those of them that multiply
+	fused        float64 // those of them that need no execution unit: fused compares and renamed copies
 	indexed      float64 // accesses in each iteration whose address has two registers
 	setup        float64 // instructions each time that the loop is entered
 }
 
 func (p price) times(k float64) price {
-	return price{p.instructions * k, p.multiplies * k, p.indexed * k, p.setup * k}
+	return price{p.instructions * k, p.multiplies * k, p.fused * k, p.indexed * k, p.setup * k}
 }
 
 func (p price) plus(q price) price {
-	return price{p.instructions + q.instructions, p.multiplies + q.multiplies, p.indexed + q.indexed, p.setup + q.setup}
+	return price{p.instructions + q.instructions, p.multiplies + q.multiplies, p.fused + q.fused, p.indexed + q.indexed, p.setup + q.setup}
 }
 
 func toCost(instructions float64) solver.Cost { return solver.Cost(instructions*costScale + 0.5) }
 
 func (l *loop) weigh(p price) solver.Cost {
 	w := &l.weights
-	return toCost(w.Instructions*p.instructions + w.Multiplies*p.multiplies + w.Indexed*p.indexed + w.Setup*p.setup/l.trips)
+	return toCost(w.Instructions*p.instructions + w.Fused*p.fused + w.Multiplies*p.multiplies + w.Indexed*p.indexed + w.Setup*p.setup/l.trips)
+}
+
+// copying prices one copy between registers.
+func (l *loop) copying() price {
+	if l.t.RenamesCopies {
+		return price{instructions: 1, fused: 1}
+	}
+	return price{instructions: 1}
+}
+
+// comparing prices one compare before a branch.
+func (l *loop) comparing() price {
+	p := price{instructions: float64(l.t.Costs.Compare)}
+	if l.t.FusesCompare {
+		p.fused = p.instructions
+	}
+	return p
 }
 
 // frequency is how often a block runs in one iteration, not counting the repetitions of inner loops.
@@ -263,7 +281,7 @@ func (l *loop) priceAddress(u *use, sites []site, a address, offset int64) (pric
 // priceCompare prices a comparison with an invariant. fresh says that the other operand has just been incremented.
 func (l *loop) priceCompare(u *use, limit form, base atomID, fresh bool) (price, solver.ResourceID) {
 	t := l.t
-	p := price{instructions: float64(t.Costs.Compare) * l.frequency(u.block)}
+	p := l.comparing().times(l.frequency(u.block))
 	switch {
 	case limit.isZero() && (fresh && t.AddSetsFlags || u.last && !t.TwoAddress):
 		return price{}, 0

@@ -228,3 +228,20 @@ func TestExamplesKeepTheirMeaning(t *testing.T) {
 		}
 	}
 }
+
+// Counting up to zero would save the compare, but would need an addition to get i back for the xor.
+func TestAFusedCompareIsNotTradedForAnAddition(t *testing.T) {
+	text := counted("ptr %a, ptr %b", `
+  %pa = getelementptr inbounds i8, ptr %a, i64 %i
+  %x = load i8, ptr %pa
+  %other = xor i64 %i, 1
+  %pb = getelementptr inbounds i8, ptr %b, i64 %other
+  store i8 %x, ptr %pb`)
+	counting := DefaultWeights()
+	counting.Fused = 0
+	for weights, kept := range map[*Weights]bool{nil: true, &counting: false} {
+		if after := reduced(t, text, target.X86(), Options{Weights: weights, Trips: 100}); strings.Contains(after, "%done = icmp") != kept {
+			t.Errorf("with the weights %v:\n%s", weights, after)
+		}
+	}
+}

@@ -19,7 +19,7 @@ func (l *loop) priceUntouched(u *use) {
 	default:
 		needs[0] = l.keep(u.value, u.at.Before)
 		if d := l.derivedOf(l.stripCasts(u.value)); d != nil && (d.increment != 0 || d.phi != 0) {
-			p.instructions = l.copyCost(u)
+			p = l.copyCost(u)
 		}
 	}
 	u.untouchedPrice, u.untouchedNeeds = p, needs
@@ -41,7 +41,7 @@ func (l *loop) priceUntouchedTest(u *use) (price, solver.Needs) {
 		left, right = right, left
 	}
 	if l.varying(right) != nil {
-		return price{instructions: float64(l.t.Costs.Compare)}, solver.Needs{l.keep(left, u.value), l.keep(right, u.value)}
+		return l.comparing(), solver.Needs{l.keep(left, u.value), l.keep(right, u.value)}
 	}
 	bound := l.recurrenceOf(right)
 	if !bound.start.isConstant() {
@@ -153,7 +153,7 @@ func (l *loop) keep(v, user ir.Value) solver.ResourceID {
 		return 0
 	case d.increment != 0 && l.overlapsIncrement(d, user):
 		if d.copied == 0 {
-			d.copied = l.addResource(price{instructions: 1}, 1, solver.Needs{d.resource})
+			d.copied = l.addResource(l.copying(), 1, solver.Needs{d.resource})
 		}
 		return d.copied
 	case d.resource != 0:

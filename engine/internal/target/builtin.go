@@ -59,6 +59,8 @@ func X86() *Target {
 		TwoAddress:        true,
 		MemoryOperands:    true,
 		AddSetsFlags:      true,
+		FusesCompare:      true,
+		RenamesCopies:     true,
 		Modes:             []Mode{{Scales: []int64{1, 2, 4, 8}, Offsets: imm32, NoBase: true}},
 	}
 }

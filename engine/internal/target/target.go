@@ -39,6 +39,10 @@ type Target struct {
 	MemoryOperands bool
 	// AddSetsFlags says that an add can test its own result against zero.
 	AddSetsFlags bool
+	// FusesCompare says that a compare and its branch execute as one operation.
+	FusesCompare bool
+	// RenamesCopies says that a copy between registers is made by renaming, and executes nothing.
+	RenamesCopies bool
 
 	Modes     []Mode // the addresses of scalar accesses
 	PostIndex Spans  // steps that an access can add to its base register afterwards
