@@ -29,6 +29,7 @@ func newRegistry(h *Host) *registry {
 		// Passes.
 		declarePasses,
 		declareNamedPasses,
+		declareLICM,
 		declareIndVars,
 		declarePrefetch,
 

@@ -77,3 +77,25 @@ assert.eq(prefetches(lambda access, ahead: access.stride.signed == 12), 1)
 assert.true(", i64 84" in after(passes.loop_data_prefetch(max_ahead = 1, hook = lambda access, ahead: ahead or 7)))
 assert.fails(lambda: prefetches(lambda access, ahead: "far"), "passes.star:.*want a number of iterations")
 assert.fails(lambda: prefetches(lambda access, ahead: freeze(access.block.function)), "cannot be edited")
+
+# A policy governs licm, and can ask about the instructions that it is offered while others are on the move.
+def depth_of_products(hoist):
+    f = ir.read("testdata/matrix.ll").function("multiply")
+    passes.run(f, ["licm", passes.licm(hoist = hoist)])
+    return [v.block.loop.depth for v in f.instructions if v.opcode == "mul" and v.block.loop]
+
+def curious(step, positions):
+    assert.true(len(positions) > 1 and positions[-1].pressure == 0 and positions[0].pressure > 0)
+    assert.true(step.use.function.name == "multiply" and step.operands and positions[0].live)
+    assert.true(step.expr == None or step.expr.range != None)
+    return positions[-1]
+
+assert.true(sum(depth_of_products("never")) > sum(depth_of_products("outermost")))
+assert.eq(depth_of_products(curious), depth_of_products("never"))
+
+# loop-align marks the small innermost loops, and only once.
+f = ir.read("testdata/matrix.O2.ll").function("multiply")
+passes.run(f, "loop-align<bytes=32>")
+assert.eq([l.metadata.get("llvm.loop.align") for l in f.loops], [None, None, 32])
+assert.eq([r.code for r in passes.run(f, "loop-align") if r.loop], ["not-innermost", "not-innermost", "pragma"])
+assert.fails(lambda: passes.run(f, "loop-align<bytes=48>"), "power of two")

@@ -1,5 +1,6 @@
 """The ways to build a project, from the SPECs of a command line."""
 
+load("lib/launcher.star", "DEFAULT_PIPELINE")
 load("lib/pipeline.star", "PIPELINE_FLAGS", "parse_pipeline")
 
 PLAIN = "clang"
@@ -15,11 +16,11 @@ def variant(spec):
     if own.pipeline == PLAIN:
         return struct(name = spec, flags = ["--plain"], cflags = flags.split(own.cflags), hoist = None)
     text = ",".join(([own.pipeline] if own.pipeline not in (None, "default") else []) + own.passes)
-    parse_pipeline(text, own.hoist, where = "in the variant %r: " % spec)
+    parse_pipeline(text or DEFAULT_PIPELINE % "O2", own.hoist, where = "in the variant %r: " % spec)
+    given = {"--passes": text, "--hoist": own.hoist, "--target": own.target}
     return struct(
         name = spec,
-        # The default policy is named so that its choices are counted too.
-        flags = ["--hoist", own.hoist or "outermost"] + (["--passes", text] if text else []) + (["--target", own.target] if own.target else []),
+        flags = [word for flag, value in given.items() if value for word in (flag, value)],
         cflags = flags.split(own.cflags),
         hoist = own.hoist,
     )

@@ -24,7 +24,10 @@ def compile_in_stages(job, args, run, note):
             fail("opt failed with status %d:\n%s" % (done.status, "\n".join(done.stderr.splitlines()[:20])))
         return done.stdout
 
-    steps = parse_pipeline(_with_brackets(",".join(args.passes)) or DEFAULT_PIPELINE % level, args.hoist, opt)
+    pipeline = _with_brackets(",".join(args.passes)) or DEFAULT_PIPELINE % level
+    steps = parse_pipeline(pipeline, args.hoist, opt)
+    if args.record and not args.hoist:  # the default policy by its name, so that its choices are counted
+        steps = passes.parse(pipeline, "outermost", opt)
     text = run(front_end(job), None, True)
     read = catch(lambda: _verified(ir.parse(text, source)))
     if read.error:

@@ -17,7 +17,7 @@ WATCH_FLAGS = [
 def _check_hoist(text, hoist, where):
     """A --hoist that no pass of the pipeline would be given is wrong usage."""
     if hoist and catch(passes.takes_policy, text).value == False:
-        flags.error("%s--hoist has no effect: no pass in %s takes a policy, as indvars and loop-reduce do" % (where, repr(text)))
+        flags.error("%s--hoist has no effect: no pass in %s takes a policy, as licm, indvars and loop-reduce do" % (where, repr(text)))
 
 def parse_pipeline(text, hoist = None, opt = None, before = None, where = "", whole = None):
     """The passes of a text from the command line, in which a mistake is wrong usage. It may be part of a `whole`."""

@@ -64,13 +64,18 @@ func (x *Expander) noteCarried(args []ir.Value, l flow.Loop) {
 		if !x.f.IsInstr(v) || e.g.Position(v) != 0 || x.g.Contains(l, home) {
 			continue
 		}
-		entered := l
-		for !x.g.Contains(x.g.Parent(entered), home) {
-			entered = x.g.Parent(entered)
-		}
+		entered := x.entered(home, l)
 		if key := (carriedValue{v, entered}); !e.counted[key] {
 			e.counted[key] = true
 			e.carried[entered]++
 		}
 	}
+}
+
+// entered returns the outermost loop around l, or l itself, that a value from the loop home has to enter; or none.
+func (x *Expander) entered(home, l flow.Loop) (outermost flow.Loop) {
+	for ; !x.g.Contains(l, home); l = x.g.Parent(l) {
+		outermost = l
+	}
+	return outermost
 }

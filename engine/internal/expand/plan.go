@@ -69,7 +69,7 @@ type instruction struct {
 
 // Opcode returns the name of the step's operation or intrinsic.
 func (s *Step) Opcode() string {
-	if s.Op == ir.OpCall {
+	if s.Op == ir.OpCall && s.Intrinsic != ir.NotIntrinsic && s.Intrinsic != ir.OtherIntrinsic {
 		return s.Intrinsic.String()[len("llvm."):]
 	}
 	return s.Op.String()

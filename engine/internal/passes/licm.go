@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"scevscript/engine/internal/expand"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/pass"
@@ -15,22 +16,26 @@ import (
 //
 // A hoisted instruction keeps its flags: it computes the same value from the
 // same operands, and poison does no harm until a use, which stays where it was.
-func LICM() pass.Pass {
-	return pass.Pass{Name: "licm", NeedsLoops: true, Run: func(u *pass.Unit) error {
+//
+// With a policy, that decides how far each instruction goes, and may also sink it; see placer.
+func LICM(policy expand.Policy) pass.Pass {
+	return pass.Pass{Name: "licm", NeedsLoops: true, Serial: policy != nil, Run: func(u *pass.Unit) error {
 		g := u.SimplifyLoops()
-		h := hoister{u: u, f: u.F, g: g, hoisted: make([]int, g.NumLoops()+1)}
+		h := hoister{u: u, f: u.F, g: g, hoisted: make([]int, g.NumLoops()+1), sunk: make([]int, g.NumLoops()+1)}
+		if policy != nil {
+			a, err := u.Analysis()
+			if err != nil {
+				return err
+			}
+			h.placer = newPlacer(expand.New(a, expand.Options{Target: u.Target, Policy: policy}))
+		}
 		for _, b := range g.Order() {
-			h.visit(b)
+			if err := h.visit(b); err != nil {
+				return err
+			}
 		}
 		for l := flow.Loop(1); int(l) <= g.NumLoops(); l++ {
-			switch n := h.hoisted[l]; {
-			case n > 0:
-				u.Changed(g.Header(l), "hoisted", func() string { return "hoisted " + counted(n, "instruction") })
-			case g.Preheader(l) == 0:
-				u.Declined(g.Header(l), "no-preheader", pass.Text("an edge into the loop cannot be split"))
-			default:
-				u.Declined(g.Header(l), "nothing-invariant", pass.Text("no instruction is both invariant and safe to run early"))
-			}
+			h.remark(l)
 		}
 		return nil
 	}}
@@ -40,51 +45,99 @@ type hoister struct {
 	u       *pass.Unit
 	f       *ir.Func
 	g       *flow.Graph
+	placer  *placer     // nil without a policy
 	nest    []flow.Loop // the loops around the current block, outermost first
 	hoisted []int       // by the loop that the instructions were in
+	sunk    []int       // by the loop that they are in now
 }
 
-func (h *hoister) visit(b ir.Block) {
+func (h *hoister) remark(l flow.Loop) {
+	header := h.g.Header(l)
+	if n := h.sunk[l]; n > 0 {
+		h.u.Changed(header, "sunk", func() string { return "sank " + counted(n, "instruction") + " into it" })
+	}
+	switch n := h.hoisted[l]; {
+	case n > 0:
+		h.u.Changed(header, "hoisted", func() string { return "hoisted " + counted(n, "instruction") })
+	case h.sunk[l] > 0:
+	case h.g.Preheader(l) == 0:
+		h.u.Declined(header, "no-preheader", pass.Text("an edge into the loop cannot be split"))
+	case h.placer != nil:
+		h.u.Declined(header, "nothing-invariant", pass.Text("no instruction can move, or the policy moved none"))
+	default:
+		h.u.Declined(header, "nothing-invariant", pass.Text("no instruction is both invariant and safe to run early"))
+	}
+}
+
+func (h *hoister) visit(b ir.Block) error {
 	f, g := h.f, h.g
 	l := g.LoopOf(b)
-	if l == flow.NoLoop {
-		return
+	switch {
+	case l != flow.NoLoop:
+		h.nest = append(h.nest[:g.Depth(l)-1], l)
+	case h.placer == nil:
+		return nil
 	}
-	h.nest = append(h.nest[:g.Depth(l)-1], l)
 	certain := g.Header(l) == b // whether entering l is certain to run the instruction
 	for v := range f.Instrs(b) {
 		if isPure(f, v) {
-			h.hoist(v, certain)
+			if err := h.hoist(v, h.loopsToLeave(v, certain)); err != nil {
+				return err
+			}
 		}
 		certain = certain && !f.Effects(v).Any(ir.MayNotContinue|ir.Synchronizes)
 	}
+	return nil
 }
 
-func (h *hoister) hoist(v ir.Value, certain bool) {
+// loopsToLeave returns the loops that a pure instruction may be moved out of, outermost first.
+func (h *hoister) loopsToLeave(v ir.Value, certain bool) []flow.Loop {
 	f, g := h.f, h.g
-	l, depth := h.nest[len(h.nest)-1], 0
+	l, depth := g.LoopOf(f.BlockOf(v)), 0
+	if l == flow.NoLoop {
+		return nil
+	}
 	for _, arg := range f.Args(v) {
 		depth = max(depth, g.Depth(g.CommonLoop(g.LoopOf(f.BlockOf(arg)), l)))
 	}
 	if !canSpeculate(f, v) {
 		if !certain {
-			return
+			return nil
 		}
 		depth = max(depth, len(h.nest)-1)
 	}
-	for _, left := range h.nest[depth:] {
-		if preheader := g.Preheader(left); preheader != 0 {
-			if h.u.Allow(g.Header(l), "hoisted") {
+	return h.nest[depth:]
+}
+
+// hoist moves v out of the first of the loops that has a preheader, or out of the one that the policy picks.
+func (h *hoister) hoist(v ir.Value, loops []flow.Loop) error {
+	f, g := h.f, h.g
+	var positions []ir.Position
+	for _, left := range loops {
+		switch preheader, from := g.Preheader(left), g.LoopOf(f.BlockOf(v)); {
+		case preheader == 0:
+		case h.placer != nil:
+			positions = append(positions, f.Before(f.Last(preheader)))
+		default:
+			if h.u.Allow(g.Header(from), "hoisted") {
 				f.Move(v, f.AtEnd(preheader))
-				dropPromises(f, v)
-				if f.Op(v) != ir.OpCall {
-					f.SetMetadata(v, "dbg", "") // a debugger would seem to enter the loop early
-				}
-				h.hoisted[l]++
+				h.noteHoisted(v, from)
 			}
-			return
+			return nil
 		}
 	}
+	if h.placer == nil {
+		return nil
+	}
+	return h.place(v, positions)
+}
+
+func (h *hoister) noteHoisted(v ir.Value, from flow.Loop) {
+	dropPromises(h.f, v)
+	if h.f.Op(v) != ir.OpCall {
+		h.f.SetMetadata(v, "dbg", "") // a debugger would seem to enter the loop early
+	}
+	h.hoisted[from]++
 }
 
 // dropPromises takes from a hoisted instruction the metadata that may have held only where it stood.

@@ -40,7 +40,7 @@ func TestPassesKeepRandomProgramsRight(t *testing.T) {
 	everything := DefaultPrefetchOptions()
 	everything.Distance, everything.Writes = 1, true
 	for code, p := range map[string]pass.Pass{
-		"promoted": Mem2Reg(), "rotated": LoopRotate(&Options{}), "hoisted": LICM(), "deleted": DCE(),
+		"promoted": Mem2Reg(), "rotated": LoopRotate(&Options{}), "hoisted": LICM(nil), "deleted": DCE(),
 		"simplified": SimplifyCFG(&Options{}), "prefetched": Prefetch(everything),
 	} {
 		t.Run(p.Name, func(t *testing.T) {
@@ -155,7 +155,7 @@ exit:
 declare void @mayExit(i4)
 declare i4 @llvm.smax.i4(i4, i4)`)
 	before := f.Module.Clone().Func("f")
-	apply(t, f, LICM())
+	apply(t, f, LICM(nil))
 	for block, names := range map[string]string{
 		"entry": "safe product third larger", "before": "row certain promised", "inner": "uncertain negated j.next",
 	} {
