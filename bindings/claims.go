@@ -1,11 +1,6 @@
 package bindings
 
-import (
-	"fmt"
-
-	"scevscript/bindings/internal/toolchain"
-	"scevscript/engine"
-)
+import "scevscript/engine"
 
 // The seconds that z3 gets for one query.
 const (
@@ -41,11 +36,11 @@ func declareClaims(r *registry) {
 }
 
 func checkFunction(c *call, f engine.Function) (any, error) {
-	inputs, opts, err := unpackTrials(c, f)
+	t, err := unpackTrials(c, f)
 	if err != nil {
 		return nil, err
 	}
-	return f.Check(inputs, opts)
+	return f.Check(t.inputs, t.opts)
 }
 
 func proveFunction(c *call, f engine.Function) (any, error) {
@@ -53,20 +48,20 @@ func proveFunction(c *call, f engine.Function) (any, error) {
 	if err := c.unpack(&seconds, &solve); err != nil {
 		return nil, err
 	}
-	if seconds < 1 || seconds > maxSolverSeconds {
-		return nil, fmt.Errorf("timeout must be from 1 to %d seconds, not %d", maxSolverSeconds, seconds)
-	}
-	if !solve {
-		return f.Prove(nil)
-	}
-	if _, err := c.findTool("z3"); err != nil {
+	solver, err := c.solver(seconds, solve)
+	if err != nil {
 		return nil, err
 	}
-	return f.Prove(func(script string) (string, error) {
-		result, err := c.runCommand(toolchain.Command{Tool: "z3", Args: []string{"-in", fmt.Sprint("-T:", seconds)}, Stdin: []byte(script)})
-		if err == nil && len(result.Stdout) == 0 { // with any output, the status only repeats it
-			err = result.Failure()
-		}
-		return string(result.Stdout), err
-	})
+	return f.Prove(solver)
+}
+
+// solver returns z3 with a time limit for each query, or nil if it is not wanted.
+func (h *Host) solver(seconds int, wanted bool) (engine.Solver, error) {
+	if err := checkSolverSeconds(seconds); err != nil || !wanted {
+		return nil, err
+	}
+	if _, err := h.findTool("z3"); err != nil {
+		return nil, err
+	}
+	return func(script string) (string, error) { return h.runSolver(script, seconds) }, nil
 }

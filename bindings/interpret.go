@@ -12,8 +12,9 @@ import (
 
 // What a script gets when it leaves the inputs to the engine.
 const (
-	defaultInputs = 256
-	sweepSteps    = 100_000
+	defaultInputs    = 256
+	defaultScenarios = 64
+	sweepSteps       = 100_000
 )
 
 func declareRunning(r *registry) {
@@ -26,10 +27,10 @@ func declareRunning(r *registry) {
 	method(r, "compare(replacement, inputs = None, steps = None, stubs = True)",
 		"Runs this function and a replacement, usually from a transformed clone, and returns a `comparison`. Poison here "+
 			"allows any value there, and undefined behaviour allows anything. Without `inputs`, it tries `inputs()`, "+
-			"for 100,000 steps each.", compareFunctions)
+			"for 100,000 steps each, and then scenarios that also vary memory, poison and what unknown functions do.", compareFunctions)
 
 	record[engine.Execution](r, "execution", "What one run of a function did.")
-	field(r, "status", "One of `returned`, `exited`, `endless` (it provably repeats for ever), `undefined`, `stopped` "+
+	field(r, "status", "One of `returned`, `exited`, `threw`, `endless` (it provably repeats for ever), `undefined`, `stopped` "+
 		"(at a limit) and `unsupported`.", func(e engine.Execution) string { return e.Status })
 	field(r, "result", "The signed int or the float that was returned, a string for `poison` or an aggregate, or None.",
 		func(e engine.Execution) any { return toNumber(e.Result) })
@@ -44,6 +45,12 @@ func declareRunning(r *registry) {
 	field(r, "difference", "What the replacement did that the original may not, or None.",
 		func(c engine.Comparison) any { return orNone(c.Difference) })
 	field(r, "args", "The arguments on which they differ, or None.", func(c engine.Comparison) any { return toNumbers(c.Args) })
+	field(r, "given", "All that they differ on, where that is more than `args`: poison, memory, and what calls do.",
+		func(c engine.Comparison) []string { return c.Given })
+	field(r, "reached", "The blocks, of both functions and all that they call, that runs which agree reached.",
+		func(c engine.Comparison) []engine.Block { return c.Reached })
+	field(r, "unreached", "The blocks of the two functions that have no like in the other, and that no such run reached.",
+		func(c engine.Comparison) []engine.Block { return c.Unreached })
 	field(r, "same", "On how many inputs the original is defined and they agree.", func(c engine.Comparison) int { return c.Same })
 	field(r, "skipped", "How many inputs say nothing, since the original is undefined or did not finish.",
 		func(c engine.Comparison) int { return c.Skipped })
@@ -77,28 +84,35 @@ func makeInputs(c *call, f engine.Function) (any, error) {
 
 func compareFunctions(c *call, f engine.Function) (any, error) {
 	var replacement engine.Function
-	inputs, opts, err := unpackTrials(c, f, &replacement)
+	t, err := unpackTrials(c, f, &replacement)
 	if err != nil {
 		return nil, err
 	}
-	return f.Compare(replacement, inputs, opts)
+	return f.Test(replacement, t.inputs, t.scenarios, t.opts)
+}
+
+// trials are the runs that a script asks for.
+type trials struct {
+	inputs    []engine.Arguments
+	scenarios int
+	opts      engine.InterpretOptions
 }
 
 // unpackTrials reads the parameters inputs, steps and stubs, after any others.
-func unpackTrials(c *call, f engine.Function, others ...any) (inputs []engine.Arguments, opts engine.InterpretOptions, err error) {
+func unpackTrials(c *call, f engine.Function, others ...any) (t trials, err error) {
 	var given [][]starlark.Value
-	opts.Stubs = true
-	if err := c.unpack(append(others, &given, &opts.Steps, &opts.Stubs)...); err != nil {
-		return nil, opts, err
+	t.opts.Stubs = true
+	if err := c.unpack(append(others, &given, &t.opts.Steps, &t.opts.Stubs)...); err != nil {
+		return t, err
 	}
 	for _, args := range given {
-		inputs = append(inputs, toArguments(args))
+		t.inputs = append(t.inputs, toArguments(args))
 	}
 	if given == nil {
-		opts.Steps = cmp.Or(opts.Steps, sweepSteps)
-		inputs, err = f.Inputs(defaultInputs, 1)
+		t.opts.Steps, t.scenarios = cmp.Or(t.opts.Steps, sweepSteps), defaultScenarios
+		t.inputs, err = f.Inputs(defaultInputs, 1)
 	}
-	return inputs, opts, err
+	return t, err
 }
 
 // toArguments takes numbers, or strings that spell them.

@@ -40,6 +40,7 @@ func newRegistry(h *Host) *registry {
 		// Running and proving.
 		declareRunning,
 		declareClaims,
+		declareEquivalence,
 
 		// Loop nests.
 		declareNests,

@@ -34,7 +34,7 @@ func (o InterpretOptions) internal() interp.Options {
 
 // An Execution is what one run of a function did.
 type Execution struct {
-	// Status is "returned", "exited", "endless" (it provably repeats for ever), "undefined" (it had undefined
+	// Status is "returned", "exited", "threw", "endless" (it provably repeats for ever), "undefined" (it had undefined
 	// behaviour), "stopped" (at a limit) or "unsupported".
 	Status       string
 	Result       string // a signed integer, a float, "poison" or a list of parts; "" unless a value was returned
@@ -166,46 +166,4 @@ func formatNumber(n apint.Int, t ir.Type) string {
 		n = n.Wrap(t.Bits(), t != ir.I1)
 	}
 	return n.String()
-}
-
-// A Comparison says whether one function may replace another, on the inputs that were tried.
-type Comparison struct {
-	Same       int    // inputs on which the original is defined and the replacement agrees
-	Skipped    int    // inputs that say nothing, since the original is undefined or did not finish
-	WhySkipped string // how the first of those ended
-	// Before and After count the instructions that each executed, over the Same inputs.
-	Before, After int
-	Difference    string    // "" if none was found
-	Args          Arguments // on which they differ
-}
-
-// Compare runs f and a replacement for it, usually from a transformed clone of its module, until an input makes the
-// replacement do what f may not: give another result, output or final memory, end in another way, or make other calls
-// out of the module. Poison in f allows any value, and undefined behaviour allows anything.
-func (f Function) Compare(replacement Function, inputs []Arguments, opts InterpretOptions) (_ Comparison, err error) {
-	defer guard(&err)
-	parsed, err := f.prepare(inputs, opts)
-	if err != nil {
-		return Comparison{}, err
-	}
-	if _, err := replacement.prepare(nil, opts); err != nil {
-		return Comparison{}, err
-	}
-	if before, after := f.signature(), replacement.signature(); before != after {
-		return Comparison{}, fmt.Errorf("%s has the type %s, but its replacement %s", f, before, after)
-	}
-	m := f.fn.module
-	c := interp.Compare(m.ctx, f.fn.ir, replacement.fn.ir, parsed, opts.internal())
-	result := Comparison{Same: c.Same, Skipped: c.Skipped, Before: c.Steps[0], After: c.Steps[1], Difference: c.Difference}
-	if c.Difference != "" {
-		result.Args = f.formatArguments(c.Args)
-	}
-	if c.Skip != nil {
-		result.WhySkipped = m.ending(c.Skip).String()
-	}
-	return result, m.ctx.Err()
-}
-
-func (f Function) signature() string {
-	return f.fn.module.ir.Types.String(f.fn.ir.Global.ValueType)
 }

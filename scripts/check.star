@@ -73,6 +73,8 @@ def check_passes(f, inputs, steps):
         return False
     report_skipped(result, inputs)
     print("%s on %s; %d instructions before, %d after" % (fmt.style("same", "green"), fmt.count(result.same, "input"), result.before, result.after))
+    if result.unreached:
+        print("but no run reached %s, such as %s; equiv.star looks further" % (fmt.count(len(result.unreached), "changed block"), result.unreached[0]))
     return True
 
 f = entry_of(program(args, promote = not args.passes))

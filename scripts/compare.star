@@ -6,7 +6,9 @@ load("lib/pipeline.star", "counting_choices", "describe_choices", "parse_pipelin
 ABOUT = """Transforms copies of the same inputs in several ways, and prints one table.
 
 A SPEC is opt.star's --passes, --hoist and --target in one string, or a file that defines
-run(m). The status is 1 if a variant computes something else. The columns:
+run(m). With --entry, "reached" says how many of the blocks that a variant changed were
+run, and its result is "same" only if all were. The status is 1 if a variant computes something
+else. The other columns:
 
 """ + fmt.table(FIGURES.items(), indent = "  ")
 
@@ -40,9 +42,18 @@ def outcome(found, transform):
     copies = [subject.module.clone() for subject in found]
     places = {l: place(l) for m in copies for f in m.functions for l in f.loops}
     counted = counting_choices(lambda: [transform.run(m) for m in copies])
-    figures = measure(found, copies, args, not args.no_assembly and not args.loops and tools.find("llc"))
+    figures = measure(found, copies, args, not args.no_assembly and not args.loops and tools.find("llc"), thorough = True)
     costs = {places.get(part.loop) or place(part.loop): part.cost for part in figures.loops}
     return struct(figures = figures, costs = None if figures.rescaled else costs, counted = counted if transform.hoist else None)
+
+def result_of(figures):
+    return "different" if figures.difference else "incomplete" if figures.unreached else "same"
+
+def reach_of(figures):
+    if not figures.changed:
+        return None
+    reached = figures.changed - len(figures.unreached)
+    return {"blocks": reached, "changed": figures.changed} if args.json else "%d/%d" % (reached, figures.changed)
 
 def summary(names, outcomes):
     everything = args.json or args.csv
@@ -51,7 +62,12 @@ def summary(names, outcomes):
     if args.entry or everything:
         columns.append("result")
         for row, o in zip(rows, outcomes):
-            row.append(("different" if o.figures.difference else "same") if args.entry else None)
+            row.append(result_of(o.figures) if args.entry else None)
+    if args.json or args.entry and not args.csv:
+        at = columns.index("result")
+        columns.insert(at, "reached")
+        for row, o in zip(rows, outcomes):
+            row.insert(at + 1, reach_of(o.figures))
     if args.json or not args.csv and any([o.counted for o in outcomes]):
         columns.append("choices")
         for row, o in zip(rows, outcomes):
@@ -85,6 +101,10 @@ for name, o in zip(names, outcomes):
         eprint("%s: %s" % (name, describe_choices(o.counted)))
     if o.figures.rescaled:
         eprint("%s: no cost, since it changes how many iterations the loops of @%s make; --entry counts what runs" % (name, fmt.plain(o.figures.rescaled)))
+    if o.figures.unreached:
+        b = o.figures.unreached[0]
+        example = fmt.plain("%s of %s" % (b, b.function))
+        eprint("%s: no difference was seen, but no run reached %s, such as %s" % (name, fmt.count(len(o.figures.unreached), "changed block"), example))
     if o.figures.difference:
         eprint("%s: %s" % (name, fmt.plain(o.figures.difference)))
 if any([o.figures.difference for o in outcomes]):

@@ -52,22 +52,26 @@ def _inputs(f, given, args):
     steps = args.steps or 100000
     return [numbers for numbers in f.inputs(args.inputs) if f.interpret(numbers, steps, stubs = True).status in ("returned", "exited")]
 
-def measure(found, copies, args, assemble):
+def measure(found, copies, args, assemble, thorough = False):
     """The FIGURES of a transformed copy of each subject, and a `difference` in what they compute, if there is one.
 
-    The cost is None if some function, named by `rescaled`, has loops that no longer compare with its old ones."""
+    The cost is None if some function, named by `rescaled`, has loops that no longer compare with its old ones.
+    If `thorough`, generated scenarios are run as well where changed code is left over, and `unreached` of the
+    `changed` blocks are those that no run reached."""
     parts = [part for m in copies for f in m.functions for part in f.measure(args.target)]
     loops = [part for part in parts if part.loop]
     rescaled = ([name for subject, copy in zip(found, copies) for name in _rescaled(subject, copy)] + [None])[0]
-    executed, difference = _interpret(found, copies, args.steps) if args.entry else (None, None)
+    runs = _interpret(found, copies, args, thorough) if args.entry else _NOT_RUN
     return struct(
         instructions = sum([part.instructions for part in loops]),
         live = sum([part.live for part in loops]),
         cost = None if rescaled else int(sum([part.cost for part in parts]) + 0.5),
         rescaled = rescaled,
-        executed = executed,
+        executed = runs.executed,
         assembly = sum([_assembly_size(m) for m in copies]) if assemble else None,
-        difference = difference,
+        difference = runs.difference,
+        changed = runs.changed,
+        unreached = runs.unreached,
         loops = loops,
     )
 
@@ -95,20 +99,36 @@ def _rescaled(subject, copy):
             names.append(f.name)
     return names
 
-def _interpret(found, copies, steps):
-    executed, compared = 0, 0
+_NOT_RUN = struct(executed = None, difference = None, changed = None, unreached = None)
+
+def _differing(f, result):
+    given = ", ".join(result.given) or "--args=" + ",".join([str(n) for n in result.args])
+    return struct(executed = None, difference = "%s with %s: %s" % (f, given, result.difference), changed = None, unreached = None)
+
+def _interpret(found, copies, args, thorough):
+    executed, compared, changed, unreached = 0, 0, 0, []
     for subject, copy in zip(found, copies):
+        left = set(subject.module.changed_blocks(copy) if thorough else [])
+        changed += len(left)
         for f, inputs in subject.runs.items():
             if not inputs:
                 continue
-            result = f.compare(copy.function(f.name), inputs, steps)
+            result = f.compare(copy.function(f.name), inputs, args.steps)
             if result.difference:
-                return None, "%s with --args=%s: %s" % (f, ",".join([str(n) for n in result.args]), result.difference)
+                return _differing(f, result)
             executed += result.after
             compared += result.same
+            left -= set(result.reached)
+        for f in subject.runs:
+            if f.name in [b.function.name for b in left] or left and "all" not in args.entry:
+                result = f.compare(copy.function(f.name), steps = args.steps)
+                if result.difference:
+                    return _differing(f, result)
+                left -= set(result.reached)
+        unreached.extend(left)
     if not compared:
         fail("no run of the entry finished without undefined behaviour: try other --args, or more --steps")
-    return executed, None
+    return struct(executed = executed, difference = None, changed = changed, unreached = unreached)
 
 def _assembly_size(m):
     text = tools.run("llc", ["-O2", "-disable-lsr", "-o", "-"], stdin = m.text()).stdout

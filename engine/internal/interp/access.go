@@ -12,6 +12,7 @@ func (m *Machine) access(f *ir.Func, in *instr, args []Value) Value {
 	if in.flags&(ir.Volatile|ir.Atomic) != 0 || in.op >= ir.OpFence {
 		m.progress++
 	}
+	m.recordVolatile(in, args)
 	_, t := f.Access(in.id)
 	align := f.Align(in.id)
 	switch in.op {
@@ -63,6 +64,9 @@ func (m *Machine) copyBytes(to, from Value, size uint64) {
 	}
 	source, start := m.locate(from, size, 1)
 	target, at := m.locate(to, size, 1)
+	if m.choose != nil {
+		m.touch(source, start, size)
+	}
 	var tainted []bool
 	if source.poison != nil {
 		tainted = source.poison[start:][:size]
@@ -79,6 +83,9 @@ func (m *Machine) setBytes(to, value Value, size uint64) {
 
 func (m *Machine) load(p Value, t ir.Type, align uint64) Value {
 	o, at := m.locate(p, m.module.Layout.StoreSize(t).Bytes, align)
+	if m.choose != nil {
+		m.discover(o, at, t)
+	}
 	return m.decode(&o.contents, at, t)
 }
 

@@ -1,11 +1,9 @@
 package interp
 
 import (
-	"hash/fnv"
 	"slices"
 	"strings"
 
-	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/ir"
 )
 
@@ -70,18 +68,28 @@ func (m *Machine) call(in *instr, operands []Value) Value {
 	default:
 		result = m.callFunction(in, operands[len(operands)-1], args)
 	}
+	if m.thrown != nil {
+		m.undefinedIf(site.attrs&ir.NoUnwind != 0, "a nounwind function unwinds")
+		return Value{}
+	}
 	m.undefinedIf(site.attrs&ir.NoReturn != 0, "a noreturn function returned")
 	return m.keep(&in.promised, result, in.typ)
 }
 
 func (m *Machine) callFunction(in *instr, callee Value, args []Value) Value {
 	o := m.ownerOf(callee)
+	if m.opts.Stubs && o.spans(callee.Bits) && o.global == nil && m.isInput(o) { // a function pointer that came from outside
+		return m.stub(in, m.Place(callee.Bits), args)
+	}
 	m.undefinedIf(!o.spans(callee.Bits) || o.global == nil || o.global.Kind != ir.Function, "a call of something that is no function")
 	if f := m.module.FuncOf(o.global); f != nil {
 		if !m.sameShape(o.global.ValueType, in.f.CallSite(in.id).Type) {
 			m.halt(Unsupported, "a call of "+o.name+" with another type")
 		}
-		return m.invoke(m.decoded(f), args)
+		return m.invoke(m.decoded(f), args, in)
+	}
+	if result, ok := m.cxxRuntime(o.global.Name, args); ok {
+		return result
 	}
 	if result, ok := m.library(in, o.global.Name, args); ok {
 		return result
@@ -102,45 +110,4 @@ func (m *Machine) sameShape(a, b ir.Type) bool {
 	resultA, paramsA, _ := types.Signature(a)
 	resultB, paramsB, _ := types.Signature(b)
 	return alike(resultA, resultB) && slices.EqualFunc(paramsA, paramsB, alike)
-}
-
-func (m *Machine) record(name string, args []Value) {
-	if len(m.result.calls) == maxCalls {
-		m.halt(Stopped, "too many calls left the module")
-	}
-	m.changes++
-	m.result.calls = append(m.result.calls, externalCall{name, slices.Clone(args)})
-}
-
-// stub stands in for an unknown function. If that may write memory, it need not answer the same way twice.
-func (m *Machine) stub(in *instr, name string, args []Value) Value {
-	h := fnv.New64a()
-	_, _ = h.Write([]byte(name + list(args))) // hashing cannot fail
-	seed := h.Sum64()
-	if in.call.attrs&ir.NoWrite == 0 {
-		m.record(name, args)
-		seed = uint64(len(m.result.calls))
-	}
-	if in.call.attrs&ir.NoReturn != 0 {
-		m.halt(Exited, "it called @"+name)
-	}
-	n := apint.New(int64(scatter(seed)))
-	for i, arg := range args {
-		if in.f.ArgAttrs(in.id, i).Has(ir.Returned) {
-			return arg
-		}
-	}
-	return m.fill(in.typ, func(t ir.Type) Value {
-		switch {
-		case t.IsPointer() && in.f.ValueAttrs(in.id).Has(ir.NoAlias):
-			return m.allocate(&m.heap, apint.New(BufferOrigin), 0).pointer()
-		case t.IsPointer():
-			return m.intoBuffer(0, n.Shl(6), t)
-		case t.IsFloat():
-			return nearestFloat(n, t.Bits())
-		case len(in.promised.ranges) > 0 && !inRange(n, in.promised.ranges[0], t.Bits()):
-			return integer(in.promised.ranges[0].Lo, t.Bits())
-		}
-		return integer(n, t.Bits())
-	})
 }

@@ -15,6 +15,8 @@ type function struct {
 	constants []Value // by id; the registers of a new frame
 	params    []promise
 	result    promise
+	variadic  bool
+	visited   []int // by block: the latest run that entered it
 	spare     []*Frame
 }
 
@@ -52,8 +54,9 @@ func (m *Machine) decoded(f *ir.Func) *function {
 	}
 	code := &function{
 		Func: f, graph: flow.Analyze(f), blocks: make([]block, f.NumBlocks()), constants: make([]Value, f.NumValues()),
-		result: promiseOf(f.Global.ResultAttrs()),
+		result: promiseOf(f.Global.ResultAttrs()), visited: make([]int, f.NumBlocks()),
 	}
+	_, _, code.variadic = m.module.Types.Signature(f.Global.ValueType)
 	for _, p := range f.Params() {
 		code.params = append(code.params, promiseOf(f.ValueAttrs(p)))
 	}

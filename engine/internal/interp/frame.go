@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/ir"
 )
 
@@ -15,6 +16,7 @@ type Frame struct {
 	registers []Value // by id
 	operands  []Value // scratch
 	at        ir.Value
+	extras    Value // the address of its variable arguments
 	watcher   Watcher
 	repeats   repeats
 }
@@ -36,8 +38,8 @@ func (fr *Frame) gather(ids []ir.Value) []Value {
 	return fr.operands
 }
 
-// invoke runs a function that has a body.
-func (m *Machine) invoke(code *function, args []Value) Value {
+// invoke runs a function that has a body. The call is nil if the machine itself makes it.
+func (m *Machine) invoke(code *function, args []Value, call *instr) Value {
 	if m.depth++; m.depth > maxCallDepth {
 		m.halt(Stopped, "calls are nested too deeply")
 	}
@@ -50,12 +52,20 @@ func (m *Machine) invoke(code *function, args []Value) Value {
 		}
 		fr.registers[p] = m.keep(&code.params[i], arg, code.Type(p))
 	}
-	m.frame = fr
+	if fr.extras = (Value{}); call != nil && code.variadic {
+		fr.extras = m.spill(call, args, len(code.params))
+	}
+	m.frame, code.visited[code.Entry()] = fr, m.runs
 	if m.opts.Watch != nil {
 		fr.watcher = m.opts.Watch(fr)
 	}
-	result := m.keep(&code.result, m.runBlocks(fr), code.ResultType())
-	m.undefinedIf(code.Attrs().Has(ir.NoReturn), "a noreturn function returned")
+	result := m.runBlocks(fr)
+	if m.thrown == nil {
+		result = m.keep(&code.result, result, code.ResultType())
+		m.undefinedIf(code.Attrs().Has(ir.NoReturn), "a noreturn function returned")
+	} else {
+		m.undefinedIf(code.Attrs().Has(ir.NoUnwind), "a nounwind function unwinds")
+	}
 	m.popStack(stackHeight)
 	m.frame = caller
 	m.depth--
@@ -80,7 +90,9 @@ func (m *Machine) runBlocks(fr *Frame) Value {
 		last := &instrs[len(instrs)-1]
 		for i := range len(instrs) - 1 {
 			in := &instrs[i]
-			fr.registers[in.id] = m.execute(fr, in, m.begin(fr, in))
+			if fr.registers[in.id] = m.execute(fr, in, m.begin(fr, in)); m.thrown != nil {
+				return Value{}
+			}
 		}
 		args := m.begin(fr, last)
 		if last.op == ir.OpRet && len(args) == 0 {
@@ -88,7 +100,11 @@ func (m *Machine) runBlocks(fr *Frame) Value {
 		} else if last.op == ir.OpRet {
 			return args[0]
 		}
-		b = m.jump(fr, b, last, m.successor(fr, last, args))
+		target := m.successor(fr, last, args)
+		if target == unwinds {
+			return Value{}
+		}
+		b = m.jump(fr, b, last, target)
 	}
 }
 
@@ -113,12 +129,18 @@ func (m *Machine) execute(fr *Frame, in *instr, args []Value) Value {
 		return m.call(in, args)
 	case ir.OpAlloca, ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpFence:
 		return m.access(fr.Func, in, args)
+	case ir.OpLandingPad:
+		return m.land(in)
+	case ir.OpVAArg:
+		return m.nextArgument(args[0], in.typ)
 	default:
 		return m.compute(in, args)
 	}
 }
 
-// successor returns the index of the target that a terminator takes.
+const unwinds = -1
+
+// successor returns the index of the target that a terminator takes, or unwinds.
 func (m *Machine) successor(fr *Frame, in *instr, args []Value) int {
 	switch in.op {
 	case ir.OpBr, ir.OpSwitch:
@@ -131,7 +153,15 @@ func (m *Machine) successor(fr *Frame, in *instr, args []Value) int {
 		}
 		return 1 + slices.IndexFunc(args[1:], args[0].equal)
 	case ir.OpInvoke:
-		fr.registers[in.id] = m.call(in, args)
+		if fr.registers[in.id] = m.call(in, args); m.thrown == nil {
+			return 0
+		} else if m.lands(fr, fr.Func.Targets(in.id)[1]) {
+			return 1
+		}
+		return unwinds
+	case ir.OpResume:
+		m.thrown = m.exceptionAt(args[0].lane(0))
+		return unwinds
 	case ir.OpUnreachable:
 		m.halt(Undefined, "unreachable was reached")
 	default:
@@ -142,6 +172,7 @@ func (m *Machine) successor(fr *Frame, in *instr, args []Value) int {
 
 func (m *Machine) jump(fr *Frame, from ir.Block, terminator *instr, target int) ir.Block {
 	to := fr.Func.Targets(terminator.id)[target]
+	fr.code.visited[to] = m.runs
 	if fr.watcher != nil {
 		fr.watcher.Edge(from, to)
 	}
@@ -152,4 +183,25 @@ func (m *Machine) jump(fr *Frame, from ir.Block, terminator *instr, target int) 
 		m.lookForRepeat(fr, to)
 	}
 	return to
+}
+
+// Visited calls visit for each block that the latest run entered, in no particular order.
+func (m *Machine) Visited(visit func(*ir.Func, ir.Block)) {
+	for f, code := range m.code {
+		for b, run := range code.visited {
+			if run == m.runs {
+				visit(f, ir.Block(b))
+			}
+		}
+	}
+}
+
+// Peek returns what a load of a scalar type would read at an address, or poison if that is undefined.
+func (fr *Frame) Peek(address apint.Int, t ir.Type) Value {
+	m := fr.machine
+	o, size := m.ownerOf(Value{Bits: address}), m.module.Layout.StoreSize(t).Bytes
+	if !o.spans(address) || o.dead || size > o.base+o.size-address.Low64() {
+		return poison()
+	}
+	return m.load(Value{Bits: address, object: o}, t, 1)
 }

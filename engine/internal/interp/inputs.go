@@ -22,12 +22,12 @@ func Inputs(f *ir.Func, limit int, seed uint64) [][]apint.Int {
 	if total < bits.Len(uint(limit)) {
 		return allInputs(f, total)
 	}
-	s := sampler{rng: rand.New(rand.NewPCG(seed, 0)), constants: constantsOf(f)}
+	s := NewSampler(f, rand.New(rand.NewPCG(seed, 0)))
 	inputs := make([][]apint.Int, limit)
 	for i := range inputs {
 		s.tame = i%3 == 0
 		for _, p := range f.Params() {
-			inputs[i] = append(inputs[i], s.draw(f.Module.Types.Scalar(f.Type(p)), inputs[i]))
+			inputs[i] = append(inputs[i], s.Draw(f.Module.Types.Scalar(f.Type(p)), inputs[i]))
 		}
 	}
 	return inputs
@@ -58,15 +58,25 @@ func constantsOf(f *ir.Func) []apint.Int {
 	return slices.CompactFunc(constants, apint.Int.Eq)
 }
 
-type sampler struct {
+// A Sampler draws the numbers that Inputs is made of.
+type Sampler struct {
 	rng       *rand.Rand
 	constants []apint.Int
 	tame      bool // draw only what an ordinary caller would pass
 }
 
-func (s *sampler) between(lo, hi int) int64 { return int64(lo + s.rng.IntN(hi-lo+1)) }
+// NewSampler returns a sampler for f.
+func NewSampler(f *ir.Func, rng *rand.Rand) *Sampler {
+	return &Sampler{rng: rng, constants: constantsOf(f)}
+}
 
-func (s *sampler) draw(t ir.Type, earlier []apint.Int) apint.Int {
+func (s *Sampler) between(lo, hi int) int64 { return int64(lo + s.rng.IntN(hi-lo+1)) }
+
+// Constant returns one of the function's own integers.
+func (s *Sampler) Constant() apint.Int { return s.constants[s.rng.IntN(len(s.constants))] }
+
+// Draw returns a value of a scalar type, which may be close to an earlier one.
+func (s *Sampler) Draw(t ir.Type, earlier []apint.Int) apint.Int {
 	switch {
 	case t.IsFloat():
 		return FloatBits(float64(s.between(-8, 40))/2, t.Bits())
@@ -82,7 +92,7 @@ func (s *sampler) draw(t ir.Type, earlier []apint.Int) apint.Int {
 	case kind < 5:
 		n = apint.MaxSigned(t.Bits()).Plus(s.between(-3, 4))
 	case kind < 6:
-		n = s.constants[s.rng.IntN(len(s.constants))].Plus(s.between(-1, 1))
+		n = s.Constant().Plus(s.between(-1, 1))
 	case kind < 8 && len(earlier) > 0:
 		n = earlier[s.rng.IntN(len(earlier))].Plus(s.between(-9, 9))
 	case kind < 9:

@@ -141,8 +141,8 @@ func TestCompareIsRefinement(t *testing.T) {
 		{"%r = add i8 1, 0", "%r = udiv i8 %a, %a", "before: returned 1; after: undefined: a division by zero"},
 		{"%r = freeze i8 poison", "%r = add i8 5, 0", ""},
 		{"%r = add i8 0, 0; store i8 poison, ptr @g", "%r = add i8 0, 0", ""},
-		{"%r = add i8 0, 0", "%r = add i8 0, 0; store i8 9, ptr @g", "byte 0 of @g is 1 before, and 9 after"},
-		{"%r = call i8 @unknown(i8 1)", "%r = call i8 @unknown(i8 2)", "before: calls @unknown(1); after: calls @unknown(2)"},
+		{"%r = add i8 0, 0", "%r = add i8 0, 0; store i8 9, ptr @g", "the byte at @g is 1 before, and 9 after"},
+		{"%r = call i8 @unknown(i8 1)", "%r = call i8 @unknown(i8 2)", "call or volatile access 1 is @unknown(1) before, and @unknown(2) after"},
 		{forever, "%r = add i8 0, 0", "before: endless: it repeats itself for ever; after: returned 0"},
 		{"%r = add i8 0, 0", forever, "before: returned 0; after: endless: it repeats itself for ever"},
 	} {

@@ -55,11 +55,20 @@ func (m *Machine) otherIntrinsic(in *instr, args []Value) Value {
 		return integer(args[1].Bits.Plus(-1), in.bits)
 	case ir.SideEffect:
 		m.progress++
-	case ir.LifetimeStart, ir.LifetimeEnd, ir.InvariantStart, ir.InvariantEnd, ir.NoAliasScopeDecl, ir.Prefetch,
+	case ir.LifetimeStart:
+		if o := m.ownerOf(args[len(args)-1]); o != nil && o.name == stackObject && !o.dead {
+			m.setBytes(o.pointer(), small(int(m.filler), 8), o.size)
+		}
+	case ir.LifetimeEnd, ir.InvariantStart, ir.InvariantEnd, ir.NoAliasScopeDecl, ir.Prefetch,
 		ir.StackSave, ir.StackRestore, ir.IsConstant:
 	default:
-		if in.call.stem != "donothing" && !strings.HasPrefix(in.call.stem, "dbg.") {
-			m.halt(Unsupported, "the intrinsic llvm."+in.call.stem)
+		switch stem := in.call.stem; {
+		case stem == "eh.typeid.for":
+			return small(m.typeID(args[0]), in.bits)
+		case strings.HasPrefix(stem, "va_"):
+			m.variadic(stem, args)
+		case stem != "donothing" && !strings.HasPrefix(stem, "dbg."):
+			m.halt(Unsupported, "the intrinsic llvm."+stem)
 		}
 	}
 	return Value{}

@@ -3,6 +3,8 @@ package interp
 import (
 	"bytes"
 	"slices"
+
+	"scevscript/engine/internal/ir"
 )
 
 // libraryArity returns how many arguments a known function of the C or C++ library needs, or -1.
@@ -29,7 +31,9 @@ func (m *Machine) library(in *instr, name string, args []Value) (Value, bool) {
 	m.undefinedIf(slices.ContainsFunc(args, Value.hasPoison), "poison is passed to the C library")
 	switch name {
 	case "abort", "exit", "_exit":
-		m.record(name, args)
+		if e := m.record("@"+name, args); m.opts.Observe {
+			m.show(e, in, args)
+		}
 		m.halt(Exited, "it called @"+name+"("+list(args)+")")
 	case "abs", "labs":
 		return integer(args[0].Bits.Signed(in.from).Abs(), in.bits), true
@@ -71,6 +75,10 @@ func (m *Machine) manageHeap(name string, args []Value) Value {
 	}
 	if !args[0].Bits.IsZero() {
 		old, at := m.locate(args[0], 0, 1)
+		if made == nil && m.opts.Stubs && old.global == nil && m.isInput(old) { // the caller may have allocated it
+			m.record("@"+name, args)
+			return Value{}
+		}
 		if old.base < m.heap.start || old.base >= m.heap.end || at != 0 {
 			m.halt(Undefined, "freeing what was not allocated")
 		}
@@ -97,6 +105,11 @@ func (m *Machine) readBytes(p Value, size uint64) []byte {
 // text returns a copy of the C string at p.
 func (m *Machine) text(p Value) []byte {
 	o, at := m.locate(p, 1, 1)
+	for i := at; m.choose != nil && i < len(o.data); i++ {
+		if m.discover(o, i, ir.I8); o.data[i] == 0 {
+			break
+		}
+	}
 	length := bytes.IndexByte(o.data[at:], 0)
 	m.undefinedIf(length < 0, "an access out of bounds")
 	return slices.Clone(m.readBytes(p, uint64(length)))

@@ -39,8 +39,13 @@ type Options struct {
 	// Stubs lets a run call unknown functions without a body. Such a call is recorded, changes no memory and returns
 	// a small number, which is one of the things that it might really do.
 	Stubs bool
-	// Filler is the byte that values left open are made of, exclusive-ored with a default.
+	// Filler is the byte that values left open are made of, exclusive-ored with a default. It also moves the heap and
+	// the stack.
 	Filler byte
+	// Observe also records volatile accesses, and the memory that each call of an unknown function can see.
+	Observe bool
+	// Like, if set, is a module whose globals have the addresses that those with the same names get here.
+	Like *ir.Module
 	// Watch is asked at each call for someone to watch it, and may return nil.
 	Watch func(*Frame) Watcher
 }
@@ -62,7 +67,15 @@ type Machine struct {
 	filler byte
 	code   map[*ir.Func]*function
 	memory
+	exceptions
 
+	choose  Chooser            // set while exploring
+	touched map[*object][]bool // by byte, while exploring
+
+	scenario *Scenario
+	runs     int
+	stubs    int // recorded calls of unknown functions
+	shown    int // bytes remembered for them
 	result   *Result
 	frame    *Frame
 	depth    int
@@ -76,46 +89,54 @@ func New(ctx context.Context, m *ir.Module, opts Options) *Machine {
 	opts.Steps = cmp.Or(opts.Steps, DefaultSteps)
 	machine := &Machine{ctx: ctx, module: m, opts: opts, filler: opts.Filler ^ defaultFiller, code: map[*ir.Func]*function{}}
 	machine.layOutGlobals()
+	machine.buffer(0) // a scenario may have cells in it though no argument points there
 	return machine
 }
 
 // Run calls f with one argument for each parameter. An integer wraps to its width, and a float is given by its bits.
 // A pointer is given as a byte offset into a buffer of small 32-bit numbers, which all the pointer parameters share
 // unless they are noalias; the offsets from -BufferOrigin to BufferSize-BufferOrigin lie in it.
-func (m *Machine) Run(f *ir.Func, args []apint.Int) (result *Result) {
+func (m *Machine) Run(f *ir.Func, args []apint.Int) *Result { return m.Play(f, Given(args)) }
+
+// Play calls f in a scenario.
+func (m *Machine) Play(f *ir.Func, s *Scenario) (result *Result) {
 	m.resetMemory()
-	result = &Result{}
+	result = &Result{module: m.module}
+	m.scenario, m.runs, m.stubs, m.shown, m.exceptions = s, m.runs+1, 0, 0, exceptions{}
 	m.result, m.frame, m.depth, m.nextLook = result, nil, 0, 0
 	defer func() {
 		if r := recover(); r != nil && r != (halted{}) {
 			panic(r)
 		}
-		result.written = m.writtenMemory()
+		result.written, result.allocations = m.writtenMemory(), len(m.heap.objects)
 	}()
 	code := m.decoded(f)
-	if len(args) != len(f.Params()) {
-		m.halt(Unsupported, fmt.Sprintf("%d arguments for %d parameters", len(args), len(f.Params())))
+	if len(s.Args) != len(f.Params()) {
+		m.halt(Unsupported, fmt.Sprintf("%d arguments for %d parameters", len(s.Args), len(f.Params())))
 	}
-	values := make([]Value, len(args))
+	values := make([]Value, len(s.Args))
 	for i, p := range f.Params() {
-		values[i] = m.argument(f, p, args[i])
+		values[i] = m.argument(f, p, s.Args[i])
 	}
-	result.Value = m.invoke(code, values)
+	m.layCells()
+	if result.Value = m.invoke(code, values, nil); m.thrown != nil {
+		m.halt(Threw, "an exception left it")
+	}
 	return result
 }
 
-func (m *Machine) argument(f *ir.Func, param ir.Value, n apint.Int) Value {
+func (m *Machine) argument(f *ir.Func, param ir.Value, arg Argument) Value {
 	if !m.supports(f.Type(param)) {
 		m.halt(Unsupported, "a parameter of type "+m.module.Types.String(f.Type(param)))
 	}
 	return m.fill(f.Type(param), func(t ir.Type) Value {
-		if !t.IsPointer() {
-			return Value{Bits: n.Unsigned(t.Bits())}
+		switch {
+		case arg.Poison || arg.Null:
+			return Value{Poison: arg.Poison}
+		case t.IsPointer():
+			return m.intoBuffer(bufferIndex(f, param), arg.Bits, t)
 		}
-		if f.ValueAttrs(param).Has(ir.NoAlias) {
-			return m.intoBuffer(1+f.ParamIndex(param), n, t)
-		}
-		return m.intoBuffer(0, n, t)
+		return Value{Bits: arg.Bits.Unsigned(t.Bits())}
 	})
 }
 

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"sort"
 	"strconv"
@@ -16,17 +17,28 @@ const (
 	BufferOrigin = 1 << 12
 )
 
+// How the names of objects begin.
+const (
+	bufferName = "buffer"
+	heapName   = "heap object "
+)
+
 // gap separates objects, so that an address just past one lies in no other.
 const gap = 64
 
 // An object is a global, a buffer or an allocation.
 type object struct {
-	name       string // the same in every run that makes the same allocations; "" on the stack
+	name       string // the same in every run that makes the same allocations
 	base, size uint64
+	origin     int  // the byte that counts as offset 0
+	unshown    span // what has been written since a call outside the module last saw it
 	global     *ir.Global
 	dead       bool
 	contents
 }
+
+// A span is the bytes from start up to end.
+type span struct{ start, end int }
 
 // contents are an object's bytes. A global or buffer shares data with initial until it is first written.
 type contents struct {
@@ -79,18 +91,25 @@ func (m *Machine) regions() [5]*region {
 }
 
 func (m *Machine) layOutGlobals() {
-	span := uint64(1) << max(0, min(m.module.Layout.IndexBits(ir.Ptr)-3, 40))
+	room := uint64(1) << max(0, min(m.module.Layout.IndexBits(ir.Ptr)-3, 40))
 	for i, r := range m.regions() {
-		r.start, r.end = uint64(i+1)*span, uint64(i+2)*span
+		r.start, r.end = uint64(i+1)*room, uint64(i+2)*room
+	}
+	if shift := uint64(m.opts.Filler) * 0x110; shift < room/2 {
+		m.heap.start, m.stack.start = m.heap.start+shift, m.stack.start+shift
 	}
 	m.globals = map[*ir.Global]*object{}
-	for _, g := range m.module.Globals {
+	for _, g := range m.globalsInOrder() {
 		var o *object
-		switch layout := m.module.Layout; {
+		layout := m.module.Layout
+		if m.opts.Like != nil && m.module.Global(g.Name) == nil {
+			layout = m.opts.Like.Layout
+		}
+		switch {
 		case g.Kind == ir.Function && g.Intrinsic == ir.NotIntrinsic:
 			o = m.functions.add(0, g.Align)
 		case g.Kind == ir.Variable && !g.Defined:
-			o = m.variables.add(min(BufferSize, span/8), g.Align)
+			o = m.variables.add(min(BufferSize, room/8), g.Align)
 		case g.Kind == ir.Variable && layout.IsSized(g.ValueType):
 			o = m.variables.add(layout.AllocSize(g.ValueType).Bytes, max(g.Align, layout.Align(g.ValueType)))
 		}
@@ -98,6 +117,24 @@ func (m *Machine) layOutGlobals() {
 			o.name, o.global, m.globals[g] = "@"+g.Name, g, o
 		}
 	}
+}
+
+// globalsInOrder puts each global where Options.Like has the one of that name. One that only Like has keeps its room.
+func (m *Machine) globalsInOrder() []*ir.Global {
+	like := m.opts.Like
+	if like == nil {
+		return m.module.Globals
+	}
+	var order, added []*ir.Global
+	for _, g := range like.Globals {
+		order = append(order, cmp.Or(m.module.Global(g.Name), g))
+	}
+	for _, g := range m.module.Globals {
+		if like.Global(g.Name) == nil {
+			added = append(added, g)
+		}
+	}
+	return append(order, added...)
 }
 
 func (m *Machine) addressOf(g *ir.Global) (Value, bool) {
@@ -119,15 +156,25 @@ func (m *Machine) addressOf(g *ir.Global) (Value, bool) {
 
 func (o *object) pointer() Value { return Value{Bits: apint.FromUint64(o.base), object: o} }
 
-func (m *Machine) intoBuffer(index int, offset apint.Int, t ir.Type) Value {
+// buffer returns nil if the address space is too small.
+func (m *Machine) buffer(index int) *object {
 	for len(m.buffers.objects) <= index {
 		o := m.buffers.add(BufferSize, BufferOrigin)
 		if o == nil {
-			m.halt(Unsupported, "a pointer argument in so small an address space")
+			return nil
 		}
-		o.name = "buffer " + strconv.Itoa(len(m.buffers.objects))
+		if o.name, o.origin = bufferName, BufferOrigin; len(m.buffers.objects) > 1 {
+			o.name += strconv.Itoa(len(m.buffers.objects))
+		}
 	}
-	o := m.buffers.objects[index]
+	return m.buffers.objects[index]
+}
+
+func (m *Machine) intoBuffer(index int, offset apint.Int, t ir.Type) Value {
+	o := m.buffer(index)
+	if o == nil {
+		m.halt(Unsupported, "a pointer argument in so small an address space")
+	}
 	if !apint.FromUint64(o.base+o.size).Fits(m.width(t), false) {
 		m.halt(Unsupported, "a pointer of type "+m.module.Types.String(t))
 	}
@@ -136,7 +183,7 @@ func (m *Machine) intoBuffer(index int, offset apint.Int, t ir.Type) Value {
 
 func (m *Machine) resetMemory() {
 	for _, o := range m.written {
-		o.contents = contents{data: o.initial, initial: o.initial}
+		o.contents, o.unshown = contents{data: o.initial, initial: o.initial}, span{}
 	}
 	m.written, m.heap.objects, m.stack.objects, m.allocated = m.written[:0], nil, nil, 0
 }
@@ -163,8 +210,8 @@ func (m *Machine) allocate(r *region, size apint.Int, align uint64) *object {
 	m.changes++
 	m.allocated += o.size + gap
 	o.data, o.dirty = bytes.Repeat([]byte{m.filler}, int(o.size)), true
-	if r == &m.heap {
-		o.name = "heap object " + strconv.Itoa(len(r.objects))
+	if o.name = stackObject; r == &m.heap {
+		o.name = heapName + strconv.Itoa(len(r.objects))
 		m.written = append(m.written, o)
 	}
 	return o
@@ -220,6 +267,13 @@ func (m *Machine) write(o *object, at int, data []byte, poison []bool) {
 		o.data, o.dirty = slices.Clone(o.initial), true
 		m.written = append(m.written, o)
 	}
+	if m.choose != nil {
+		m.touch(o, at, uint64(len(data)))
+	}
+	if o.unshown.end == 0 {
+		o.unshown.start = at
+	}
+	o.unshown = span{min(o.unshown.start, at), max(o.unshown.end, at+len(data))}
 	if o.poison == nil && slices.Contains(poison, true) {
 		o.poison = make([]bool, o.size)
 	}

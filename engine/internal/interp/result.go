@@ -16,6 +16,7 @@ type Status uint8
 const (
 	Returned    Status = iota
 	Exited             // it called exit, abort or another function that does not return
+	Threw              // an exception left it
 	Endless            // it provably repeats for ever, and may
 	Undefined          // it had undefined behaviour
 	Stopped            // it reached a limit
@@ -24,7 +25,7 @@ const (
 
 // String returns the status as one lower-case word.
 func (s Status) String() string {
-	return [...]string{"returned", "exited", "endless", "undefined", "stopped", "unsupported"}[s]
+	return [...]string{"returned", "exited", "threw", "endless", "undefined", "stopped", "unsupported"}[s]
 }
 
 // Defined reports whether the whole run is known, and free of undefined behaviour.
@@ -45,14 +46,13 @@ type Result struct {
 	// Repeats is the header of the loop in Func whose backedge an Endless run takes for ever, if that is known.
 	Repeats ir.Block
 
-	calls   []externalCall
-	written map[string]contents
-}
+	// Stubbed names the unknown functions that it called.
+	Stubbed []string
 
-// An externalCall is a call that the world outside the module could notice.
-type externalCall struct {
-	name string
-	args []Value
+	module      *ir.Module
+	events      []event
+	written     map[string]contents
+	allocations int
 }
 
 // String describes the ending in a few words.

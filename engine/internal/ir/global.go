@@ -36,6 +36,7 @@ type Global struct {
 	ExternWeak            bool // its address may be null
 	ExternallyInitialized bool
 	ThreadLocal           bool
+	Internal              bool     // no other module can name it
 	Align                 uint64   // 0 if not given
 	Offset                int      // where it begins in Module.Text
 	Description           Metadata // the !dbg of a variable

@@ -69,7 +69,9 @@ func (p *parser) linkage(g *ir.Global) (external bool) {
 			g.ThreadLocal = true
 		case "available_externally", "linkonce_odr", "weak_odr":
 			g.Inexact = true
-		case "private", "internal", "dso_local", "hidden", "protected":
+		case "private", "internal":
+			g.Internal, g.Local = true, true
+		case "dso_local", "hidden", "protected":
 			g.Local = true
 		case "dso_preemptable", "default", "dllimport", "dllexport", "unnamed_addr", "local_unnamed_addr":
 		default:

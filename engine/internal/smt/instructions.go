@@ -96,6 +96,9 @@ func (m *model) exactly(op ir.Op, x, y number) number {
 }
 
 func (m *model) binary(op ir.Op, flags ir.Flags, x, y number, bits int) value {
+	if m.linear && (op == ir.OpMul && x.text != "" || op == ir.OpShl) && y.text != "" { // equal words must give equal results
+		x, y = m.wrap(x, bits, true), m.wrap(y, bits, true)
+	}
 	switch {
 	case op <= ir.OpMul:
 		return m.promised(flags, m.exactly(op, x, y), bits, func(signed bool) number {
@@ -162,6 +165,8 @@ func (m *model) intrinsic(v ir.Value, args []value) (result value, known bool) {
 	switch id := m.f.Intrinsic(v); id {
 	case ir.SMax, ir.SMin, ir.UMax, ir.UMin:
 		return value{m.extreme(x, y, bits, id == ir.SMax || id == ir.SMin, id == ir.SMax || id == ir.UMax), falsehood}, true
+	case ir.Expect:
+		return value{x, falsehood}, true
 	case ir.Abs:
 		return value{m.magnitude(m.wrap(x, bits, true)), poisonAt(apint.MinSigned(bits))}, true
 	case ir.Ctlz:

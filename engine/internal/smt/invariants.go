@@ -78,7 +78,7 @@ func (p *prover) guessAboutExits(a *scev.Analysis, l flow.Loop) {
 		p.guess(l, 0, "the previous iteration had "+p.X.String(stays), func(s *state) formula {
 			return s.or(s.first(), s.previous().all([]expr.Expr{stays}))
 		})
-		if count := a.Count(l).Exact; p.mustEnd(l) && p.isHeaderState(count, l) {
+		if count := a.Count(l).Exact; mustEnd(p.F, p.G, l) && p.isHeaderState(count, l) {
 			// Such a loop may pass its count, if it then never ends. This shows that one which does end has not.
 			p.guess(l, 0, "the counted iteration, if it is past, had "+p.X.String(stays), func(s *state) formula {
 				counted := s.now(p.X, l)

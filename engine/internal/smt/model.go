@@ -1,6 +1,7 @@
 package smt
 
 import (
+	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 )
@@ -18,10 +19,19 @@ type guarantee struct {
 	control bool // it comes from a branch or an assumption, which most proofs are content with
 }
 
+// The surroundings of a model give a meaning to what it has no rule for.
+type surroundings interface {
+	unmodelled(v ir.Value) value
+	objectBehind(pointer ir.Value) extent
+	onEntry(x *expr.Arena, leaf expr.Expr, address value) value
+}
+
 // A model describes one path through a function whose backedges are cut. Each header's phis are unknowns, which stand
 // for the current iteration of a loop that is running and for the last of one that has been left. Memory is unknown too.
 type model struct {
-	script
+	*script
+	surroundings // nil if what is not modelled may be anything
+
 	f           *ir.Func
 	g           *flow.Graph
 	counterBits int
@@ -37,13 +47,16 @@ type model struct {
 	running formula
 }
 
-func newModel(f *ir.Func, g *flow.Graph, bitVectors bool, counterBits int) *model {
-	m := &model{
-		script: script{bitVectors: bitVectors, names: map[string]string{}, loose: map[int]bool{}},
-		f:      f, g: g, counterBits: counterBits, iteration: make([]number, g.NumLoops()+1),
+func emptyModel(s *script, f *ir.Func, g *flow.Graph) *model {
+	return &model{
+		script: s, f: f, g: g, iteration: make([]number, g.NumLoops()+1), block: f.Entry(), running: truth,
 		values: map[ir.Value]value{}, reached: map[ir.Value]formula{}, edges: map[flow.Edge]formula{}, objects: map[ir.Value]extent{},
-		block: f.Entry(), running: truth,
 	}
+}
+
+func newModel(f *ir.Func, g *flow.Graph, bitVectors bool, counterBits int) *model {
+	m := emptyModel(newScript(bitVectors), f, g)
+	m.counterBits = counterBits
 	for _, p := range f.Params() {
 		m.record(p, m.anyValue)
 	}
@@ -78,6 +91,9 @@ func (m *model) require(f formula, control bool) {
 }
 
 func (m *model) anyValue(v ir.Value) value {
+	if m.surroundings != nil {
+		return m.unmodelled(v)
+	}
 	name := m.f.Op(v).String()
 	if !m.f.IsConst(v) {
 		name = m.f.Ref(v)
@@ -94,22 +110,27 @@ func (m *model) record(v ir.Value, compute func(ir.Value) value) {
 	if m.bits(v) == 0 {
 		return
 	}
-	result := compute(v)
-	if ranges := m.f.Ranges(v); ranges != nil {
-		allowed := falsehood
-		for _, r := range ranges {
-			size := literal(r.Hi.Sub(r.Lo).Unsigned(m.bits(v)))
-			allowed = m.or(allowed, m.compare(ir.ULT, m.sub(result.number, literal(r.Lo)), size, m.bits(v)))
-		}
-		result.poison = m.or(result.poison, m.not(allowed))
-	}
-	if attrs := m.f.ValueAttrs(v); attrs.Has(ir.NonNull) || m.f.Metadata(v, "nonnull") != "" {
-		result.poison = m.or(result.poison, m.same(result.number, small(0), m.bits(v)))
-	}
+	result := m.promising(compute(v), m.bits(v), m.f.Ranges(v), m.f.ValueAttrs(v).Has(ir.NonNull) || m.f.Metadata(v, "nonnull") != "")
 	if m.f.IsNoUndef(v) {
 		m.require(m.not(result.poison), true)
 	}
 	m.values[v] = result
+}
+
+// promising makes a value poison if it lies outside some ranges, or is null and must not be.
+func (m *model) promising(v value, bits int, ranges []ir.Interval, nonNull bool) value {
+	if ranges != nil {
+		allowed := falsehood
+		for _, r := range ranges {
+			size := literal(r.Hi.Sub(r.Lo).Unsigned(bits))
+			allowed = m.or(allowed, m.compare(ir.ULT, m.sub(v.number, literal(r.Lo)), size, bits))
+		}
+		v.poison = m.or(v.poison, m.not(allowed))
+	}
+	if nonNull {
+		v.poison = m.or(v.poison, m.same(v.number, small(0), bits))
+	}
+	return v
 }
 
 // of returns the value of an integer or pointer operand.

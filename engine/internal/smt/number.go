@@ -108,6 +108,12 @@ func (s *script) add(a, b number) number {
 	if c, ok := a.constant(); ok && c.IsZero() {
 		return b
 	}
+	if c, ok := b.constant(); ok && c.IsZero() {
+		return a
+	}
+	if b.text < a.text { // so that equal sums get one name
+		a, b = b, a
+	}
 	return s.apply(s.spelled("+", "bvadd"), a.bounds.Add(b.bounds), a, b)
 }
 
@@ -118,6 +124,9 @@ func (s *script) sub(a, b number) number {
 func (s *script) mul(a, b number) number {
 	if c, ok := b.constant(); ok && c.Is(1) {
 		return a
+	}
+	if s.linear && a.text != "" && b.text != "" {
+		return s.abstract("a product", a.bounds.Mul(b.bounds), a, b)
 	}
 	return s.apply(s.spelled("*", "bvmul"), a.bounds.Mul(b.bounds), a, b)
 }
@@ -130,6 +139,9 @@ func (s *script) div(a, b number) number {
 	}
 	least := apint.Max(b.bounds.Lo, apint.New(1))
 	bounds := apint.Interval{Lo: a.bounds.Lo.Div(b.bounds.Hi), Hi: a.bounds.Hi.Div(least)}
+	if s.linear && b.text != "" {
+		return s.abstract("a quotient", bounds, a, b)
+	}
 	width := max(widthOf(a.bounds), widthOf(b.bounds))
 	op, by := s.spelled("div", "bvudiv"), s.in(width, s.choose(s.equal(b, small(0)), small(1), b))
 	if c, constant := b.constant(); constant && s.bitVectors {
@@ -203,7 +215,10 @@ func (s *script) equal(a, b number) formula {
 
 // same reports whether two numbers stand for one word.
 func (s *script) same(a, b number, bits int) formula {
-	if s.bitVectors {
+	switch {
+	case a.text != "" && a.text == b.text:
+		return truth
+	case s.bitVectors && (a.text != "" || b.text != ""):
 		return s.formula("(= %s %s)", s.in(bits, a), s.in(bits, b))
 	}
 	return s.equal(s.wrap(s.sub(a, b), bits, true), small(0))
@@ -223,6 +238,9 @@ func (s *script) choose(condition formula, then, otherwise number) number {
 		return then
 	case falsehood:
 		return otherwise
+	}
+	if then.text != "" && then.text == otherwise.text && widthOf(then.bounds) == widthOf(otherwise.bounds) {
+		return number{text: then.text, bounds: then.bounds.Join(otherwise.bounds)}
 	}
 	return s.apply("ite "+string(condition), then.bounds.Join(otherwise.bounds), then, otherwise)
 }

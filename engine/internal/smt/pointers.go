@@ -35,6 +35,9 @@ func (m *model) origin(p ir.Value) ir.Value {
 }
 
 func (m *model) objectOf(p ir.Value) extent {
+	if m.surroundings != nil {
+		return m.objectBehind(p)
+	}
 	root, bits := m.origin(p), m.bits(p)
 	e, known := m.objects[root]
 	if known {
@@ -84,7 +87,8 @@ func (m *model) offsetPointer(v ir.Value, operands []value) value {
 	start := m.wrap(operands[0].number, bits, false)
 	offset, unsignedOffset := small(0), small(0)
 	signedOK, unsignedOK, moved := truth, truth, falsehood
-	inBounds := m.holds(m.objectOf(v), start, 0)
+	object := m.objectOf(v)
+	inBounds := m.holds(object, start, 0)
 	i := 0
 	for term := range m.f.GEPSteps(v) {
 		if i++; term.Scalable {
@@ -101,7 +105,7 @@ func (m *model) offsetPointer(v ir.Value, operands []value) value {
 		signedOK = m.and(signedOK, m.fits(index, bits, true), m.fits(product, bits, true), m.fits(offset, bits, true),
 			m.fits(m.add(start, offset), bits, false))
 		unsignedOK = m.and(unsignedOK, m.fits(m.add(start, unsignedOffset), bits, false))
-		inBounds = m.and(inBounds, m.holds(m.objectOf(v), m.add(start, offset), 0))
+		inBounds = m.and(inBounds, m.holds(object, m.add(start, offset), 0))
 	}
 	result := value{m.add(start, offset), onlyIf(flags.Has(ir.NUW), func() formula { return m.not(unsignedOK) })}
 	if flags.Has(ir.NUSW) {

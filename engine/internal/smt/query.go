@@ -55,7 +55,7 @@ func (p *prover) pose(g goal, how approach, extra ...formula) *query {
 	}
 	q.uses = append(q.uses, g.rests...)
 	var text strings.Builder
-	fmt.Fprintf(&text, "; Goal: %s\n(set-logic %s)\n", comment(g.title), m.spelled("ALL", "QF_BV"))
+	fmt.Fprintf(&text, "; Goal: %s\n(set-logic %s)\n", comment(g.title), m.logic())
 	for _, i := range slices.Sorted(maps.Keys(q.cone)) {
 		text.WriteString(m.entries[i] + "\n")
 		q.loose = q.loose || m.loose[i]

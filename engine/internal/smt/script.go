@@ -18,9 +18,15 @@ const (
 // A script is a growing list of named terms, in one of the two theories. A query copies just those that it needs.
 type script struct {
 	bitVectors bool
+	linear     bool     // among the integers, products and quotients of two unknowns are uninterpreted
+	abstracted bool     // that has happened
 	entries    []string // entry i declares or defines the name t<i>
 	names      map[string]string
 	loose      map[int]bool // entries that stand for an operation which the theory lacks
+}
+
+func newScript(bitVectors bool) *script {
+	return &script{bitVectors: bitVectors, names: map[string]string{}, loose: map[int]bool{}}
 }
 
 func (s *script) nextName() string { return "t" + strconv.Itoa(len(s.entries)) }
@@ -68,7 +74,14 @@ func (s *script) and(fs ...formula) formula { return s.connect("and", truth, fs)
 
 func (s *script) or(fs ...formula) formula { return s.connect("or", falsehood, fs) }
 
-func (s *script) implies(given, then formula) formula { return s.or(s.not(given), then) }
+func (s *script) implies(given, then formula) formula {
+	if given == then {
+		return truth
+	}
+	return s.or(s.not(given), then)
+}
+
+func (s *script) iff(a, b formula) formula { return s.and(s.implies(a, b), s.implies(b, a)) }
 
 func (s *script) connect(op string, neutral formula, fs []formula) formula {
 	var kept []string
@@ -90,8 +103,11 @@ func (s *script) connect(op string, neutral formula, fs []formula) formula {
 }
 
 func (s *script) either(condition, then, otherwise formula) formula {
-	if then == otherwise {
+	switch {
+	case then == otherwise || condition == truth:
 		return then
+	case condition == falsehood:
+		return otherwise
 	}
 	return s.formula("(ite %s %s %s)", condition, then, otherwise)
 }

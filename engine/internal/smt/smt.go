@@ -117,15 +117,17 @@ func (p *prover) survey(a *scev.Analysis) {
 }
 
 // inScope reports whether e can be stated just before an instruction.
-func (p *prover) inScope(e expr.Expr, at ir.Value) bool {
-	return e != expr.None && !p.X.Any(e, func(part expr.Expr) bool {
-		switch p.X.Kind(part) {
+func (p *prover) inScope(e expr.Expr, at ir.Value) bool { return statable(p.X, p.G, e, at) }
+
+func statable(x *expr.Arena, g *flow.Graph, e expr.Expr, at ir.Value) bool {
+	return e != expr.None && !x.Any(e, func(part expr.Expr) bool {
+		switch x.Kind(part) {
 		case expr.Unknown:
-			return !p.G.DefDominates(p.X.Value(part), at)
+			return !g.DefDominates(x.Value(part), at)
 		case expr.AddRec:
-			return !p.G.InLoop(p.X.Loop(part), p.F.BlockOf(at)) || len(p.X.Args(part)) > maxDegree+1
+			return !g.InLoop(x.Loop(part), g.BlockOf(at)) || len(x.Args(part)) > maxDegree+1
 		default:
-			return p.X.Kind(part) == expr.VScale
+			return x.Kind(part) != expr.Constant && len(x.Args(part)) == 0
 		}
 	})
 }

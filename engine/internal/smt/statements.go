@@ -33,7 +33,7 @@ func (p *prover) goalsOf(c *claim.Claim) []goal {
 		return []goal{stated}
 	}
 	stated.build = func(m *model) formula { return p.onLeaving(m.now(p.X, c.Loop), c) }
-	if c.Kind > claim.Maximum || len(c.Given) > 0 || p.mustEnd(c.Loop) {
+	if c.Kind > claim.Maximum || len(c.Given) > 0 || mustEnd(p.F, p.G, c.Loop) {
 		return []goal{stated}
 	}
 	ends.title = p.F.BlockRef(p.G.Header(c.Loop)) + " ends"
@@ -52,7 +52,7 @@ func (p *prover) endingLoops(c *claim.Claim) (loops []flow.Loop, bounds []*invar
 		i := slices.IndexFunc(p.invariants, func(inv *invariant) bool { return inv.loop == l && inv.bounds && !inv.dropped })
 		switch {
 		case p.G.Index(p.G.Header(l)) <= p.G.Index(p.F.BlockOf(c.At)):
-		case p.mustEnd(l):
+		case mustEnd(p.F, p.G, l):
 			loops = append(loops, l)
 		case i >= 0:
 			loops, bounds = append(loops, l), append(bounds, p.invariants[i])
@@ -62,20 +62,20 @@ func (p *prover) endingLoops(c *claim.Claim) (loops []flow.Loop, bounds []*invar
 }
 
 // mustEnd reports whether it is undefined behaviour for l to go on for ever.
-func (p *prover) mustEnd(l flow.Loop) bool {
-	if p.F.Attrs().Has(ir.WillReturn) {
+func mustEnd(f *ir.Func, g *flow.Graph, l flow.Loop) bool {
+	if f.Attrs().Has(ir.WillReturn) {
 		return true
 	}
-	for _, b := range p.G.Blocks(l) {
-		for v := range p.F.Instrs(b) {
-			effects := p.F.Effects(v)
-			callsOut := p.F.Op(v).IsCall() && p.F.Intrinsic(v) == ir.NotIntrinsic && effects.Any(ir.Writes)
+	for _, b := range g.Blocks(l) {
+		for v := range f.Instrs(b) {
+			effects := f.Effects(v)
+			callsOut := f.Op(v).IsCall() && f.Intrinsic(v) == ir.NotIntrinsic && effects.Any(ir.Writes)
 			if callsOut || effects.Any(ir.Synchronizes) {
 				return false
 			}
 		}
 	}
-	return interp.MustProgress(p.F, p.G, l)
+	return interp.MustProgress(f, g, l)
 }
 
 func (p *prover) onLeaving(s *state, c *claim.Claim) formula {

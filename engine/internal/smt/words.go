@@ -39,6 +39,9 @@ func (s *script) shifted(n, by number, bits int, right bool) number {
 		return s.mul(n, literal(apint.Pow2(places)))
 	}
 	result := at(bits)
+	if s.linear && by.text != "" {
+		return s.abstract(fmt.Sprint("a shift ", bits, right), result.bounds.Join(n.bounds), n, by)
+	}
 	for places := range bits {
 		if is := s.equal(by, small(places)); is != falsehood {
 			result = s.choose(is, at(places), result)
@@ -77,8 +80,9 @@ func (s *script) sharedBits(a, b number, bits int) number {
 	}
 	mask, ok := b.constant()
 	if !ok {
-		n := s.unknown(bits, false, "a bitwise and")
-		s.loose[len(s.entries)-1] = true
+		n := s.applied("a bitwise and", bits, false, s.wordArgument(a, bits, false), s.wordArgument(b, bits, false))
+		entry, _ := entryOf(n.text)
+		s.loose[entry], s.abstracted = true, true
 		return s.extreme(n, s.extreme(a, b, bits, false, false), bits, false, false)
 	}
 	result := small(0)
