@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -57,12 +58,13 @@ func (e databaseEntry) unit(folder string, read ReadFunc) (Unit, error) {
 		return Unit{}, errors.New(`it has no "file"`)
 	}
 	unit := Unit{Dir: Resolve(folder, e.Directory), File: e.File}
-	line, err := e.commandLine(unit.Dir, read)
-	if err == nil {
+	inDir := func(path string) ([]byte, error) { return read(Resolve(unit.Dir, path)) }
+	line, err := e.commandLine(inDir)
+	if err == nil && !isCMakeHeader(e.File) {
 		unit.Language = line.Language(e.File)
 	}
 	if unit.Language != "" {
-		unit.Flags, err = line.programFlags()
+		unit.Flags, err = line.programFlags(inDir)
 	}
 	if err != nil {
 		return Unit{}, fmt.Errorf("%s: %w", e.File, err)
@@ -70,7 +72,7 @@ func (e databaseEntry) unit(folder string, read ReadFunc) (Unit, error) {
 	return unit, nil
 }
 
-func (e databaseEntry) commandLine(dir string, read ReadFunc) (CommandLine, error) {
+func (e databaseEntry) commandLine(read ReadFunc) (CommandLine, error) {
 	words, err := e.Arguments, error(nil)
 	if len(words) == 0 {
 		// The entry and its command may spell the start of the path differently.
@@ -86,7 +88,7 @@ func (e databaseEntry) commandLine(dir string, read ReadFunc) (CommandLine, erro
 	case len(words) == 0:
 		return CommandLine{}, errors.New(`it has no "command" and no "arguments"`)
 	}
-	return ParseCommand(words, func(path string) ([]byte, error) { return read(Resolve(dir, path)) })
+	return ParseCommand(words, read)
 }
 
 // These flags of GCC change what the source means, and clang has nothing like them.
@@ -94,7 +96,7 @@ var beyondClang = strings.Fields("-fsso-struct=* -funsigned-bitfields -fno-signe
 	"-mstructure-size-boundary=* -malign-int")
 
 // programFlags returns the flags, one argument in each, with which clang sees the program that the command builds.
-func (l CommandLine) programFlags() ([][]string, error) {
+func (l CommandLine) programFlags(read ReadFunc) ([][]string, error) {
 	if name := programName(l.Compiler); name == "cl" || strings.HasPrefix(name, "clang-cl") {
 		return nil, fmt.Errorf("%s takes MSVC's flags, and only GCC's and clang's are understood", name)
 	}
@@ -104,7 +106,7 @@ func (l CommandLine) programFlags() ([][]string, error) {
 		case matchesAny(argument.Words[0], beyondClang):
 			return nil, fmt.Errorf("%s changes the program, and clang cannot follow it", argument.Words[0])
 		case argument.Role == RoleProgram:
-			flags = append(flags, l.withoutPrecompiledHeader(argument.Words))
+			flags = append(flags, l.withoutPrecompiledHeader(argument.Words, read))
 		}
 	}
 	return slices.DeleteFunc(flags, func(words []string) bool { return words == nil }), nil
@@ -127,7 +129,7 @@ func (l CommandLine) targetFlags() [][]string {
 
 // withoutPrecompiledHeader makes an argument include a header's text. The precompiled form may not be
 // built yet, or be another compiler's, and clang's driver would look for one after a plain -include.
-func (l CommandLine) withoutPrecompiledHeader(words []string) []string {
+func (l CommandLine) withoutPrecompiledHeader(words []string, read ReadFunc) (flags []string) {
 	flag, header := words[0], words[len(words)-1]
 	if flag == "-Xclang" {
 		flag = words[1]
@@ -141,5 +143,27 @@ func (l CommandLine) withoutPrecompiledHeader(words []string) []string {
 	default:
 		return words
 	}
-	return []string{"-Xclang", "-include", "-Xclang", header}
+	for _, header := range headersIn(header, read) {
+		flags = append(flags, "-Xclang", "-include", "-Xclang", header)
+	}
+	return flags
+}
+
+// isCMakeHeader reports whether path is the header that CMake writes to be precompiled, or its empty source.
+func isCMakeHeader(path string) bool { return strings.HasPrefix(filepath.Base(path), "cmake_pch.") }
+
+var inclusion = regexp.MustCompile(`(?m)^#include ["<](.*)[">]`)
+
+// headersIn looks through CMake's header, whose pragma would make all that it includes the system's.
+func headersIn(header string, read ReadFunc) (headers []string) {
+	if isCMakeHeader(header) {
+		text, _ := read(header) // clang will report it
+		for _, match := range inclusion.FindAllSubmatch(text, -1) {
+			headers = append(headers, string(match[1]))
+		}
+	}
+	if headers == nil {
+		return []string{header}
+	}
+	return headers
 }

@@ -12,6 +12,7 @@ import (
 func readResponse(path string) ([]byte, error) {
 	text, ok := map[string]string{
 		"/p/flags.rsp": "-DN=7\r\n\"-Imy dir\" @more.rsp", "/p/more.rsp": "-fwrapv", "/p/self.rsp": "@self.rsp @self.rsp",
+		"/p/cmake_pch.h": "#pragma GCC system_header\n#include <math.h>\n#include \"/p/own.h\"\n",
 	}[path]
 	if !ok {
 		return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
@@ -42,6 +43,8 @@ var entries = []struct{ file, command, want string }{
 	{"a.c", "gcc -Winvalid-pch -include pch.h a.c", "c: -Xclang|-include|-Xclang|pch.h"},
 	{"a.c", "clang -Xclang -include-pch -Xclang pch.h.pch -Xclang -include -Xclang pch.h a.c", "c: -Xclang|-include|-Xclang|pch.h"},
 	{"a.c", "clang -include-pch pch.h.pch a.c", "c: -Xclang|-include|-Xclang|pch.h"},
+	{"a.c", "gcc -include cmake_pch.h a.c", "c: -Xclang|-include|-Xclang|math.h|-Xclang|-include|-Xclang|/p/own.h"},
+	{"cmake_pch.h.c", "gcc -x c-header cmake_pch.h.c", "it lists no C or C++ file"},
 	{"#1/a.c", "cc -I #1 -DX #1/a.c", "c: -I|#1|-DX"},
 	{"/o'b/a.c", "cc -I/o'b/inc /o'b/a.c", "c: -I/o'b/inc"},
 	{"a.c", "cc -I/o'b/inc a.c", "c: -I/o'b/inc"},
