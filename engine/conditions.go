@@ -100,6 +100,10 @@ func (l Loop) Guard(conditions []Expr, options ExpandOptions) (check Value, err 
 	}
 	if err = fn.edit(func(*ir.Func) error {
 		s := series.s
+		if !series.complete { // it will be asked after the first freeze
+			s.Complete()
+			series.complete, series.expander = true, series.expander.Successor(s.Analysis)
+		}
 		ids, r, err := s.request(conditions, options)
 		if err == nil {
 			r.Expr, err = s.conjunction(ids)

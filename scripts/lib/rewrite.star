@@ -31,12 +31,10 @@ def rewrite_loops(f, decide, outer_first = False, hoist = None):
         decisions, pending = _decide_all(pending, decide, outer_first, hoist)
         for l, decision, plans in decisions if outer_first else reversed(decisions):
             passes.remark(l, decision.code, decision.message, changed = decision.apply != None)
-        steps = [
-            (decision.apply, [plan.commit() for plan in plans] + ([l.guard(decision.guard, hoist)] if decision.guard else []))
-            for l, decision, plans in decisions
-            if decision.apply
-        ]
-        f.edit(lambda editor: [apply(editor, *values) for apply, values in steps])
+        steps = [(l, decision, [plan.commit() for plan in plans]) for l, decision, plans in decisions if decision.apply]
+        for l, decision, values in steps:
+            values.extend([l.guard(decision.guard, hoist)] if decision.guard else [])
+        f.edit(lambda editor: [decision.apply(editor, *values) for _, decision, values in steps])
         changed = changed or len(steps) > 0
     return changed
 

@@ -33,6 +33,7 @@ func (s *simplifier) finish() {
 	if len(outcomes)+len(s.decided) > 0 {
 		loopform.RemoveUnreachable(s.f, s.unit.Graph())
 		loopform.DeleteAllDead(s.f)
+		loopform.LCSSA(s.f, s.unit.Graph()) // a block that can no longer reach a backedge has left its loop
 	} else if len(s.dead) > 0 {
 		loopform.DeleteDead(s.f, s.dead...)
 	}

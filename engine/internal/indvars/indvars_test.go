@@ -17,6 +17,7 @@ import (
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/irtext"
 	"scevscript/engine/internal/irtext/irtest"
+	"scevscript/engine/internal/loopform"
 	"scevscript/engine/internal/pass"
 	"scevscript/engine/internal/target"
 	"scevscript/engine/internal/verify"
@@ -45,6 +46,9 @@ func transform(t *testing.T, text string, options indvars.Options) result {
 	g := flow.Analyze(f)
 	if err := verify.Func(f, g); err != nil {
 		t.Fatalf("%v in\n%s\nmade from\n%s", err, r, text)
+	}
+	if loopform.LCSSA(f, g) {
+		t.Fatalf("the pass left LCSSA form, and these phis restore it:\n%s\nmade from\n%s", r, text)
 	}
 	return r
 }

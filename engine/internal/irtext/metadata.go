@@ -16,6 +16,9 @@ func (p *parser) metadataDefinition() {
 	if p.nodes.get(id).end != 0 {
 		p.failAt(start, "!%d is defined twice", id)
 	}
+	if p.firstNodeAt == 0 {
+		p.firstNodeAt = start
+	}
 	p.expect('=')
 	start = p.pos
 	p.eatWord("distinct")

@@ -23,11 +23,16 @@ func defineNodes(patches []patch, m *ir.Module, src *source, added []ir.AddedNod
 	defined = slices.AppendSeq(defined, maps.Keys(src.nodes.large))
 	slices.Sort(defined)
 	slices.SortFunc(added, func(a, b ir.AddedNode) int { return cmp.Compare(a.ID, b.ID) })
+	if len(defined) == 0 {
+		patches = append(patches, patch{start: len(m.Text), end: len(m.Text), text: "\n"})
+	}
 	for _, node := range added {
 		definition := string(node.Ref()) + " = " + node.Text
-		at, text := len(m.Text), "\n"+definition+"\n"
+		at, text := len(m.Text), definition+"\n"
 		if below, _ := slices.BinarySearch(defined, node.ID); below > 0 {
 			at, text = int(src.nodes.get(defined[below-1]).end), "\n"+definition
+		} else if len(defined) > 0 {
+			at = src.firstNodeAt
 		}
 		patches = append(patches, patch{start: at, end: at, text: text})
 	}

@@ -133,13 +133,14 @@ func withLineFeeds(text string) string {
 
 // source is the index of a module's text. It does not change once Parse has returned.
 type source struct {
-	module     *ir.Module // as first read; only what clones share is used
-	namedTypes map[ir.LocalName]ir.Type
-	groups     map[uint32]*ir.Attrs
-	nodes      byNumber[extent]
-	places     map[*ir.Global]*place
-	blockRefs  map[*ir.Global][]blockRef
-	useOrders  []extent // top-level uselistorder directives
+	module      *ir.Module // as first read; only what clones share is used
+	namedTypes  map[ir.LocalName]ir.Type
+	groups      map[uint32]*ir.Attrs
+	nodes       byNumber[extent]
+	firstNodeAt int // where the first numbered node is defined
+	places      map[*ir.Global]*place
+	blockRefs   map[*ir.Global][]blockRef
+	useOrders   []extent // top-level uselistorder directives
 
 	parsers sync.Pool
 }

@@ -167,3 +167,9 @@ declare i4 @llvm.smax.i4(i4, i4)`)
 	}
 	interptest.Same(t, before, f)
 }
+
+// defaults returns a pass of the table.
+func defaults(name string) pass.Pass {
+	table := Table()
+	return table[slices.IndexFunc(table, func(e Entry) bool { return e.New(&Options{}).Name == name })].New(&Options{})
+}

@@ -1,0 +1,101 @@
+# The bundled passes that are scripts: their options, pragmas and remarks. Random nests try their legality in package engine.
+
+def loop(body, bound = "%n", hints = [], attributes = ""):
+    return ir.parse("""
+define void @f(ptr %%p, ptr %%q, i64 %%n) %s {
+entry:
+  br label %%loop
+loop:
+  %%i = phi i64 [ 0, %%entry ], [ %%next, %%loop ]
+  %%to = getelementptr inbounds i32, ptr %%p, i64 %%i
+  %%from = getelementptr inbounds i32, ptr %%q, i64 %%i
+  %s
+  %%next = add nuw nsw i64 %%i, 1
+  %%more = icmp slt i64 %%next, %s
+  br i1 %%more, label %%loop, label %%exit, !llvm.loop !0, !prof !1
+exit:
+  ret void
+}
+declare void @g(i1)
+!0 = distinct !{%s}
+!1 = !{!"branch_weights", i32 99, i32 1}
+""" % (attributes, body, bound, ", ".join(["!0"] + ["!{!\"llvm.loop.%s}" % hint for hint in hints])))
+
+FILL, COPY = "store i32 0, ptr %to", "%x = load i32, ptr %from\n store i32 %x, ptr %to"
+FIRST = "%first = icmp ult i64 %i, 2\n call void @g(i1 %first)"
+DISABLE, COUNT_3, FULL = 'unroll.disable"', 'unroll.count", i32 3', 'unroll.full"'
+
+def test_remarks():
+    for name, m, code in [
+        ("loop-unroll", loop(FILL, "4"), "unrolled"),
+        ("loop-unroll<threshold=3;no-partial>", loop(FILL, "4"), "not-full"),
+        ("loop-unroll", loop(FILL, "4", [DISABLE]), "pragma"),
+        ("loop-unroll", loop(FILL, "4", ['vectorize.enable", i1 true']), "pragma"),
+        ("loop-unroll", loop(FILL, "4", ['disable_nonforced"']), "pragma"),
+        ("loop-unroll", loop(FILL, "4", attributes = "optsize"), "not-full"),
+        ("loop-unroll", loop(FILL, "200"), "unrolled-partially"),
+        ("loop-unroll", loop(FILL, "200", [FULL, 'disable_nonforced"']), "unrolled"),
+        ("loop-unroll", loop(FILL, hints = [FULL]), "not-full"),
+        ("loop-unroll", loop(FIRST), "has-call"),
+        ("loop-unroll", loop(FIRST, hints = [COUNT_3]), "unrolled-partially"),
+        ("loop-unroll", loop("call void @g(i1 true) convergent", "4"), "cannot-copy"),
+        ("loop-peel", loop(FIRST), "peeled"),
+        ("loop-peel<max_count=1>", loop(FIRST), "no-gain"),
+        ("loop-peel", loop(FIRST, hints = [DISABLE]), "pragma"),
+        ("loop-peel<count=1>", loop(FILL), "peeled"),
+        ("loop-idiom", loop(FILL), "memset"),
+        ("loop-idiom<no-memset>", loop(FILL), "no-idiom"),
+        ("loop-idiom", loop(FILL, attributes = '"no-builtins"'), "no-idiom"),
+        ("loop-idiom", loop("store i32 1, ptr %to"), "no-idiom"),
+        ("loop-idiom", loop("store volatile i32 0, ptr %to"), "has-effect"),
+        ("loop-idiom", loop(FILL + "\n" + FIRST), "has-effect"),
+        ("loop-idiom", loop(COPY), "may-overlap"),
+        ("loop-version", loop(COPY), "versioned"),
+        ("loop-version<max_checks=0>", loop(COPY), "too-many-checks"),
+        ("loop-version", loop(COPY, hints = ['licm_versioning.disable"']), "pragma"),
+        ("loop-version", loop(FILL), "nothing-to-check"),
+        ("loop-deletion", loop(""), "deleted"),
+        ("loop-deletion", loop(FILL), "has-effect"),
+        ("loop-interchange", loop(FILL), "not-a-nest"),
+    ]:
+        assert.eq((name, [r.code for r in passes.run(m, name, verify_each = True)]), (name, [code]))
+
+def test_a_loop_that_may_not_end_stays():
+    m = ir.parse("define void @f(i8 %n) {\n br label %l\nl:\n %i = phi i8 [0, %0], [%j, %l]\n %j = add i8 %i, 2\n" +
+                 " %c = icmp ne i8 %j, %n\n br i1 %c, label %l, label %e\ne:\n ret void\n}")
+    assert.eq([r.code for r in passes.run(m, "loop-deletion")], ["may-not-end"])
+
+def test_a_count_that_assumes_the_loop_is_left_is_not_strict():
+    m = ir.parse("declare void @g()\ndefine void @f(i8 %n) {\n br label %l\nl:\n %i = phi i8 [0, %0], [%j, %l]\n call void @g()\n" +
+                 " %j = add i8 %i, 2\n %c = icmp ne i8 %j, %n\n br i1 %c, label %l, label %e\ne:\n ret void\n}")
+    [l], [counted] = m.loops, loop(FIRST, "7").loops
+    assert.true(l.max_backedges != None)
+    assert.eq((l.strict_backedges, l.strict_max_backedges, l.strict_constant_max), (None, None, None))
+    assert.eq((counted.strict_backedges.unsigned, counted.strict_max_backedges.unsigned, counted.strict_constant_max), (6, 6, 6))
+
+def test_peeling_folds_the_test():
+    m = loop(FIRST)
+    passes.run(m, "loop-peel,simplifycfg")
+    assert.eq([str(v.operands[0]) for v in m.functions[0].instructions if v.opcode == "call"], ["true", "true", "false"])
+
+def test_unrolling_keeps_the_profile_and_is_done_once():
+    m = loop(COPY)
+    assert.eq([r.code for r in passes.run(m, "repeat(loop-unroll)")], ["unrolled-partially", "pragma", "pragma", "pragma", "pragma"])
+    assert.eq([l.latches[0].terminator.branch_weights for l in m.loops], [[24, 1], [1, 1]])
+
+def test_options_are_checked_before_anything_runs():
+    assert.fails(lambda: passes.parse("loop-unroll<cuont=2>"), "loop-unroll: unknown option \"cuont\" \\(did you mean count")
+    assert.fails(lambda: passes.parse("loop-unroll<count=many>"), "for option count: got string, want int")
+    assert.fails(lambda: passes.parse("loop-unrol"), "did you mean loop-unroll")
+    assert.fails(lambda: passes.parse("loop-rotate<max_header=-1>"), "must not be negative")
+    assert.fails(lambda: passes.simplifycfg(keep_loops = 3), "must be true or false")
+    assert.eq([passes.takes_policy(text) for text in ("dce,loop-peel", "repeat(loop-idiom)", "indvars<hoist=never>")], [False, True, False])
+
+[test() for test in [
+    test_remarks,
+    test_a_loop_that_may_not_end_stays,
+    test_a_count_that_assumes_the_loop_is_left_is_not_strict,
+    test_peeling_folds_the_test,
+    test_unrolling_keeps_the_profile_and_is_done_once,
+    test_options_are_checked_before_anything_runs,
+]]
