@@ -6,8 +6,13 @@ import (
 	"scevscript/engine/internal/ir"
 )
 
-// Adopt is how package [scevscript/engine/llir] hands a module over and reaches behind its handles.
-// It takes an internal type, so it is of no use to other programs.
+// Raw is how package [scevscript/engine/llir] reaches behind a module's handles. What it returns may change in any
+// version, and is of no use to other programs.
+func (m *Module) Raw() any { return ids{m} }
+
+// Adopt makes a module of the engine's own form of one.
+//
+// Deprecated: no other program can make its argument. Use [Parse], or Attach of package [scevscript/engine/llir].
 func Adopt(ctx context.Context, parsed *ir.Module) (*Module, ids) {
 	m := newModule(ctx, parsed)
 	return m, ids{m}
@@ -18,7 +23,7 @@ type ids struct {
 	m *Module
 }
 
-func (c ids) Holds(parsed *ir.Module) bool { return c.m.ir == parsed }
+func (c ids) Parsed() *ir.Module { return c.m.ir }
 
 func (c ids) Function(f *ir.Func) Function { return Function{c.m.functionOf(f)} }
 

@@ -8,7 +8,6 @@ import (
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
-	"scevscript/engine/internal/pass"
 	"scevscript/engine/internal/target"
 )
 
@@ -205,13 +204,5 @@ func (e Expr) shift(loops []Loop, move func(*expr.Arena, expr.Expr, []flow.Loop)
 			return Expr{}, err
 		}
 		return s.expr(move(s.X, id, ids)), nil
-	})
-}
-
-// ExpandRecurrences returns the pass that replaces each recurrence in a loop by its own expansion. Of the options it
-// reads Mode, Fresh and Hoist.
-func ExpandRecurrences(options ExpandOptions) Pass {
-	return newPassFor(func(fn *function) pass.Pass {
-		return expand.Pass(expand.PassOptions{Mode: options.Mode, Fresh: options.Fresh, Policy: fn.hoistPolicy(options.Hoist)})
 	})
 }

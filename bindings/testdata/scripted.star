@@ -67,7 +67,7 @@ def test_a_loop_that_may_not_end_stays():
 
 def test_a_count_that_assumes_the_loop_is_left_is_not_strict():
     m = ir.parse("declare void @g()\ndefine void @f(i8 %n) {\n br label %l\nl:\n %i = phi i8 [0, %0], [%j, %l]\n call void @g()\n" +
-                 " %j = add i8 %i, 2\n %c = icmp ne i8 %j, %n\n br i1 %c, label %l, label %e\ne:\n ret void\n}")
+                 " %j = add nsw i8 %i, 2\n %c = icmp ne i8 %i, %n\n br i1 %c, label %l, label %e\ne:\n ret void\n}")
     [l], [counted] = m.loops, loop(FIRST, "7").loops
     assert.true(l.max_backedges != None)
     assert.eq((l.strict_backedges, l.strict_max_backedges, l.strict_constant_max), (None, None, None))

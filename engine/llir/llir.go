@@ -25,25 +25,34 @@ type Module struct {
 	Engine *engine.Module
 
 	link *llirconv.Link
-	ids  interface {
-		Holds(*ir.Module) bool
-		Function(*ir.Func) engine.Function
-		Block(*ir.Func, ir.Block) engine.Block
-		Value(*ir.Func, ir.Value) engine.Value
-		BlockID(engine.Block) (*ir.Func, ir.Block)
-		ValueID(engine.Value) (*ir.Func, ir.Value)
-	}
+	ids  handleIDs
+}
+
+// handleIDs is what engine.Module.Raw returns.
+type handleIDs interface {
+	Parsed() *ir.Module
+	Function(*ir.Func) engine.Function
+	Block(*ir.Func, ir.Block) engine.Block
+	Value(*ir.Func, ir.Value) engine.Value
+	BlockID(engine.Block) (*ir.Func, ir.Block)
+	ValueID(engine.Value) (*ir.Func, ir.Value)
 }
 
 // Attach reads and verifies m as it now stands. Like m.String, it numbers the values that have no
 // name, and a fault is reported at its line in that text. After changing m, attach it again.
 func Attach(ctx context.Context, m *ll.Module) (*Module, error) {
-	link, err := llirconv.Import(m)
+	attached := &Module{}
+	link, err := llirconv.Import(m, func(name, text string) (_ *ir.Module, err error) {
+		if attached.Engine, err = engine.Parse(ctx, name, text); err != nil {
+			return nil, err
+		}
+		attached.ids = attached.Engine.Raw().(handleIDs)
+		return attached.ids.Parsed(), nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	attached := &Module{link: link}
-	attached.Engine, attached.ids = engine.Adopt(ctx, link.Module)
+	attached.link = link
 	if err := attached.Engine.Verify(); err != nil {
 		return nil, err
 	}
@@ -52,7 +61,7 @@ func Attach(ctx context.Context, m *ll.Module) (*Module, error) {
 
 // Function returns the engine's handle for a function with a body.
 func (m *Module) Function(f *ll.Func) (engine.Function, error) {
-	if !m.ids.Holds(m.link.Module) {
+	if m.ids.Parsed() != m.link.Module {
 		return engine.Function{}, errReplaced
 	}
 	body := m.link.Func(f)
@@ -98,7 +107,7 @@ func (m *Module) Value(object any) (engine.Value, error) {
 var errReplaced = errors.New("the engine's module was replaced by a text, and no longer matches the llir module")
 
 func (m *Module) find(object any) (llirconv.Place, error) {
-	if !m.ids.Holds(m.link.Module) {
+	if m.ids.Parsed() != m.link.Module {
 		return llirconv.Place{}, errReplaced
 	}
 	at, ok := m.link.Find(object)
@@ -132,7 +141,7 @@ func (m *Module) HostBlock(b engine.Block) (*ll.Block, error) {
 // It fails, and changes nothing, if an edited function is invalid, needs something that llir cannot
 // express, or has been changed through llir in the meantime.
 func (m *Module) WriteBack() error {
-	if !m.ids.Holds(m.link.Module) {
+	if m.ids.Parsed() != m.link.Module {
 		return errReplaced
 	}
 	if err := m.Engine.Verify(); err != nil {

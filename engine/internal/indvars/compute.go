@@ -67,5 +67,5 @@ func (s *simplifier) resizeBefore(l flow.Loop, v ir.Value, t ir.Type, signed boo
 
 // isGoing reports whether v is about to be deleted, so that a new use would spoil that.
 func (s *simplifier) isGoing(v ir.Value) bool {
-	return int(v) < len(s.replaced) && s.replaced[v] || s.state[s.loopOf(v)].doomed
+	return int(v) < len(s.replaced) && s.replaced[v] || s.state[s.loopOf(v)].toDelete
 }

@@ -15,7 +15,7 @@ type counter struct {
 	start, step ir.Value
 }
 
-// counterOf matches phi against that shape in the function as it is now, twins included.
+// counterOf matches phi against that shape in the function as it is now, wide copies included.
 func (s *simplifier) counterOf(l flow.Loop, phi ir.Value) (counter, bool) {
 	f := s.f
 	if f.NumUses(phi) == 0 {

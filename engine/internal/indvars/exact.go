@@ -6,12 +6,12 @@ import (
 	"scevscript/engine/internal/scev"
 )
 
-// exactEverywhere reports whether v's twin is exact wherever it is defined, given exact operands.
+// exactEverywhere reports whether v's wide copy is exact wherever it is defined, given exact operands.
 //
 // Bitwise operations, choices and phis commute with either extension, and a right shift with its
 // own. Arithmetic commutes when its true result fits the narrow type; a no-wrap flag says that it
 // does or that v is poison, which is all that exactness asks.
-func (w *web) exactEverywhere(v ir.Value) bool {
+func (w *widening) exactEverywhere(v ir.Value) bool {
 	n := w.node(v)
 	if n.exactness == notAsked {
 		n.exactness = notEverywhere
@@ -22,9 +22,9 @@ func (w *web) exactEverywhere(v ir.Value) bool {
 	return n.exactness == everywhere
 }
 
-// exactAt reports whether v's twin is exact just before the instruction at. A test between the two
+// exactAt reports whether v's wide copy is exact just before the instruction at. A test between the two
 // may rule out wrapping, as in "while (n--) use(n)".
-func (w *web) exactAt(v, at ir.Value) bool {
+func (w *widening) exactAt(v, at ir.Value) bool {
 	if w.exactEverywhere(v) {
 		return true
 	}
@@ -37,7 +37,7 @@ func mayWrap(op ir.Op) bool {
 }
 
 // fitsAt reports whether the true result of v, arithmetic or a truncation, fits its type at a point.
-func (w *web) fitsAt(v, at ir.Value) bool {
+func (w *widening) fitsAt(v, at ir.Value) bool {
 	f := w.f
 	switch {
 	case f.Op(v) == ir.OpTrunc:
@@ -48,8 +48,8 @@ func (w *web) fitsAt(v, at ir.Value) bool {
 	return w.fits(v, w.signed, at)
 }
 
-// falls reports whether v adds a negative constant to an unsigned number. Its twin subtracts.
-func (w *web) falls(v ir.Value) bool {
+// falls reports whether v adds a negative constant to an unsigned number. Its wide copy subtracts.
+func (w *widening) falls(v ir.Value) bool {
 	if w.signed || w.f.Op(v) != ir.OpAdd || w.f.Flags(v).Has(ir.NUW) {
 		return false
 	}
@@ -57,7 +57,7 @@ func (w *web) falls(v ir.Value) bool {
 	return ok && n.Sign() < 0
 }
 
-func (w *web) truncationFits(v, at ir.Value) bool {
+func (w *widening) truncationFits(v, at ir.Value) bool {
 	if t, ours := w.truncations[v]; ours {
 		return t.flag.Has(noWrapFlag(w.signed)) || t.flag != 0 && w.nonNegative(v, at)
 	}
@@ -67,7 +67,7 @@ func (w *web) truncationFits(v, at ir.Value) bool {
 
 // stepsWithoutWrap reports whether next is the increment of a recurrence that does not wrap. The
 // last increment may wrap all the same, but the phi never receives that one.
-func (w *web) stepsWithoutWrap(phi, next ir.Value) bool {
+func (w *widening) stepsWithoutWrap(phi, next ir.Value) bool {
 	l := w.loopOf(phi)
 	if w.g.Header(l) != w.f.BlockOf(phi) || w.f.Op(next) != ir.OpAdd || w.f.Arg(next, 0) != phi {
 		return false
@@ -85,9 +85,9 @@ func (w *web) stepsWithoutWrap(phi, next ir.Value) bool {
 	return w.a.NoWrap(rec).Has(want)
 }
 
-// twinFlags returns the flags of the twin of v, a binary operation on exact operands. None of them
-// makes the twin poison unless v is.
-func (w *web) twinFlags(v ir.Value) ir.Flags {
+// wideFlags returns the flags of the wide copy of v, a binary operation on exact operands. None of them
+// makes the wide copy poison unless v is.
+func (w *widening) wideFlags(v ir.Value) ir.Flags {
 	op, flags := w.f.Op(v), w.f.Flags(v)
 	switch exact := w.exactEverywhere(v); {
 	case !isArithmetic(op):

@@ -40,18 +40,18 @@ func (s *simplifier) chooseExitValues() []ExitValue {
 	var chosen, found []ExitValue
 	for l := range s.loopsFor(ExitValues) {
 		state := &s.state[l]
-		if state.doomed = s.state[s.g.Parent(l)].doomed; state.doomed {
+		if state.toDelete = s.state[s.g.Parent(l)].toDelete; state.toDelete {
 			continue
 		}
 		var frees bool
 		found, frees = s.appendExitValues(found[:0], l)
-		frees = frees && state.idle && s.does(DeleteLoops)
-		state.doomed = frees && len(s.g.Exits(l)) == 1
+		frees = frees && state.effectFree && s.does(DeleteLoops)
+		state.toDelete = frees && len(s.g.Exits(l)) == 1
 		for _, v := range found {
 			if v.FreesLoop = frees; s.accepts(v) {
 				chosen = append(chosen, v)
 			} else {
-				s.replaced[v.phi], state.doomed = false, false
+				s.replaced[v.phi], state.toDelete = false, false
 				s.decline(l, costlyExitValue)
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"scevscript/engine/internal/loopform"
 )
 
-// finish deletes the pointless loops, leaves the remarks, and then removes the edges, blocks and
+// finish deletes the dead loops, leaves the remarks, and then removes the edges, blocks and
 // instructions that died. The analysis is of no use once it has changed an edge.
 func (s *simplifier) finish() {
 	outcomes := s.chooseDeletions()
@@ -50,14 +50,14 @@ type outcome struct {
 // into use, and the earlier one must then run.
 func (s *simplifier) chooseDeletions() []outcome {
 	for l := flow.Loop(s.g.NumLoops()); l != flow.NoLoop; l-- {
-		if !s.state[l].doomed && s.isPointless(l) && s.onlyOutcome(l) == (flow.Edge{}) && s.skipToLastIteration(l) {
+		if !s.state[l].toDelete && s.isDead(l) && s.onlyOutcome(l) == (flow.Edge{}) && s.skipToLastIteration(l) {
 			s.count(l, deletedLoop)
 		}
 	}
 	var outcomes []outcome
 	bypassed := make([]bool, len(s.state))
 	for l := range s.loops() {
-		if bypassed[l] = bypassed[s.g.Parent(l)]; !bypassed[l] && s.isPointless(l) {
+		if bypassed[l] = bypassed[s.g.Parent(l)]; !bypassed[l] && s.isDead(l) {
 			if edge := s.onlyOutcome(l); edge.From != 0 && s.allows(l, deletedLoop) {
 				outcomes, bypassed[l] = append(outcomes, outcome{l, edge}), true
 			}

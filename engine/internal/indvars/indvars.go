@@ -5,9 +5,9 @@
 //  1. puts closed forms in place of the values that loops hand on (exitvalues.go);
 //  2. adds no-wrap flags, and folds what the analysis decides (flags.go, fold.go, intrinsics.go);
 //  3. removes exits that are never taken, and rewrites the others (exits.go, exittest.go);
-//  4. widens the variables that loops extend (web.go, exact.go, widen.go);
+//  4. widens the variables that loops extend (widenable.go, exact.go, widen.go);
 //  5. merges equal variables (congruent.go);
-//  6. deletes the loops that do nothing, then dead edges and instructions (idle.go).
+//  6. deletes the loops that do nothing, then dead edges and instructions (deletion.go).
 //
 // One argument covers all of it. Every fact is about the runs of the function as it was analysed
 // that have no undefined behaviour. The edited function follows such a run step for step: each old

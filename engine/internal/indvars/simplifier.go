@@ -38,9 +38,9 @@ type simplifier struct {
 }
 
 type loopState struct {
-	simple bool // it has a preheader, one latch and dedicated exits
-	idle   bool // it has no effect and ends, and so do the loops in it
-	doomed bool // it is to be deleted, alone or with a loop around it
+	simple     bool // it has a preheader, one latch and dedicated exits
+	effectFree bool // it has no effect and ends, and so do the loops in it
+	toDelete   bool // it is to be deleted, alone or with a loop around it
 
 	soleBound ir.Block
 	undecided int // comparisons that the prover has failed on
@@ -78,7 +78,7 @@ func (s *simplifier) analyze() error {
 	return nil
 }
 
-// survey lists the extensions and effects in loops, and finds the idle loops.
+// survey lists the extensions and effects in loops, and finds the loops that end without effect.
 func (s *simplifier) survey() {
 	f := s.f
 	busy := make([]bool, len(s.state))
@@ -100,8 +100,8 @@ func (s *simplifier) survey() {
 	}
 	for l := flow.Loop(s.g.NumLoops()); l != flow.NoLoop; l-- {
 		state := &s.state[l]
-		state.idle = !busy[l] && state.simple && !s.g.Irreducible(l) && s.a.Finite(l)
-		if !state.idle {
+		state.effectFree = !busy[l] && state.simple && !s.g.Irreducible(l) && s.a.Finite(l)
+		if !state.effectFree {
 			if !busy[l] && !s.handsOn(l) {
 				s.decline(l, mayNotEnd)
 			}
@@ -134,7 +134,7 @@ func (s *simplifier) loopsFor(parts Parts) iter.Seq[flow.Loop] {
 	}
 }
 
-func (s *simplifier) isWorkable(l flow.Loop) bool { return s.state[l].simple && !s.state[l].doomed }
+func (s *simplifier) isWorkable(l flow.Loop) bool { return s.state[l].simple && !s.state[l].toDelete }
 
 func (s *simplifier) failure() error { return cmp.Or(s.err, s.expander.Err(), s.unit.Ctx.Err()) }
 

@@ -7,11 +7,11 @@ import (
 	"scevscript/engine/internal/ir"
 )
 
-// widen removes extensions from loops by computing their operands wide; see web for why that holds.
-// Each widened value is replaced by the truncation of its twin, which costs nothing, so no variable
-// is kept twice. The widest type goes first, since its twins serve the narrower ones too.
+// widen removes extensions from loops by computing their operands wide; see widening for why that holds.
+// Each widened value is replaced by the truncation of its wide copy, which costs nothing, so no variable
+// is kept twice. The widest type goes first, since its wide copies serve the narrower ones too.
 func (s *simplifier) widen() {
-	w := web{simplifier: s}
+	w := widening{simplifier: s}
 	pending := s.extensions
 	slices.SortStableFunc(pending, func(a, b ir.Value) int { return cmp.Compare(s.f.Type(b).Bits(), s.f.Type(a).Bits()) })
 	for len(pending) > 0 {
@@ -46,8 +46,8 @@ func (s *simplifier) isRegister(t ir.Type) bool {
 	return t.Bits() <= s.unit.Target.RegisterBits
 }
 
-// wantedBy returns the values whose twins remove some of the extensions, in program order.
-func (w *web) wantedBy(extensions []ir.Value) []ir.Value {
+// wantedBy returns the values whose wide copies remove some of the extensions, in program order.
+func (w *widening) wantedBy(extensions []ir.Value) []ir.Value {
 	var wanted []ir.Value
 	want := func(n *node) {
 		if !n.wanted {
@@ -76,25 +76,25 @@ func (w *web) wantedBy(extensions []ir.Value) []ir.Value {
 	return wanted
 }
 
-// serves reports whether v's twin equals ext, an extension of v. The two kinds of extension agree
+// serves reports whether v's wide copy equals ext, an extension of v. The two kinds of extension agree
 // on what is not negative.
-func (w *web) serves(v, ext ir.Value) bool {
+func (w *widening) serves(v, ext ir.Value) bool {
 	sameKind := (w.f.Op(ext) == ir.OpSExt) == w.signed
 	return w.exactAt(v, ext) && (sameKind || w.f.Flags(ext).Has(ir.NNeg) || w.nonNegative(v, ext))
 }
 
-// build makes the twins, then moves every user over to them.
-func (w *web) build(wanted []ir.Value) {
+// build makes the wide copies, then moves every user over to them.
+func (w *widening) build(wanted []ir.Value) {
 	f := w.f
 	for _, v := range wanted {
-		w.node(v).twin = w.makeTwin(v)
+		w.node(v).widened = w.makeWide(v)
 	}
 	for _, v := range wanted {
 		if f.Op(v) != ir.OpPhi {
 			continue
 		}
 		for i := range f.Args(v) {
-			f.AddIncoming(w.node(v).twin, w.wideOperand(f.Arg(v, i), v, i), f.Targets(v)[i])
+			f.AddIncoming(w.node(v).widened, w.wideOperand(f.Arg(v, i), v, i), f.Targets(v)[i])
 		}
 		if w.g.IsHeader(f.BlockOf(v)) {
 			w.count(w.loopOf(v), widenedVariable)
@@ -114,7 +114,7 @@ func (w *web) build(wanted []ir.Value) {
 	}
 }
 
-func (w *web) makeTwin(v ir.Value) ir.Value {
+func (w *widening) makeWide(v ir.Value) ir.Value {
 	f, name := w.f, w.f.Hint(v, "wide")
 	wide := func(i int) ir.Value { return w.wideOperand(f.Arg(v, i), v, i) }
 	b := f.Builder(f.Before(v))
@@ -122,9 +122,9 @@ func (w *web) makeTwin(v ir.Value) ir.Value {
 	case op == ir.OpPhi:
 		return b.Insert(ir.Instr{Op: op, Type: w.wide, Name: name})
 	case op == ir.OpSelect:
-		twin := b.Select(f.Arg(v, 0), wide(1), wide(2), name)
-		f.CopyMetadata(twin, v)
-		return twin
+		widened := b.Select(f.Arg(v, 0), wide(1), wide(2), name)
+		f.CopyMetadata(widened, v)
+		return widened
 	case op == ir.OpCall:
 		return b.Intrinsic(f.Intrinsic(v), w.wide, []ir.Value{wide(0), wide(1)}, name)
 	case op == ir.OpTrunc:
@@ -133,33 +133,33 @@ func (w *web) makeTwin(v ir.Value) ir.Value {
 		return b.Cast(op, f.Flags(v), f.Arg(v, 0), w.wide, name)
 	case w.falls(v):
 		step, _ := f.Int(f.Arg(v, 1))
-		return b.Binary(op, w.twinFlags(v), wide(0), f.ConstInt(w.wide, step), name)
+		return b.Binary(op, w.wideFlags(v), wide(0), f.ConstInt(w.wide, step), name)
 	case op == ir.OpShl || op == ir.OpLShr || op == ir.OpAShr:
 		amount, _ := shiftAmount(f, v)
-		return b.Binary(op, w.twinFlags(v), wide(0), f.ConstInt64(w.wide, int64(amount)), name)
+		return b.Binary(op, w.wideFlags(v), wide(0), f.ConstInt64(w.wide, int64(amount)), name)
 	default:
-		return b.Binary(op, w.twinFlags(v), wide(0), wide(1), name)
+		return b.Binary(op, w.wideFlags(v), wide(0), wide(1), name)
 	}
 }
 
 // wideOperand returns the extension of v, which is operand i of a value that is being widened.
-func (w *web) wideOperand(v, user ir.Value, i int) ir.Value {
-	if n := w.node(v); n != nil && n.twin != 0 && (!w.isOutside(v, user) || w.exactFor(v, user, i)) {
-		return n.twin
+func (w *widening) wideOperand(v, user ir.Value, i int) ir.Value {
+	if n := w.node(v); n != nil && n.widened != 0 && (!w.isOutside(v, user) || w.exactFor(v, user, i)) {
+		return n.widened
 	}
 	return w.resizeBefore(w.loopOf(user), v, w.wide, w.signed)
 }
 
-// widenUser makes user take v's twin if it can. It reports whether user now has a twin itself.
-func (w *web) widenUser(v, user ir.Value) bool {
-	f, twin := w.f, w.node(v).twin
+// widenUser makes user take v's wide copy if it can. It reports whether user now has a wide copy itself.
+func (w *widening) widenUser(v, user ir.Value) bool {
+	f, widened := w.f, w.node(v).widened
 	if f.NumUses(user) == 0 {
 		return false
 	}
 	switch f.Op(user) {
 	case ir.OpSExt, ir.OpZExt:
 		if w.serves(v, user) {
-			w.replace(user, resize(f.Builder(f.Before(user)), twin, f.Type(user), w.signed, f.Hint(user, "wide")))
+			w.replace(user, resize(f.Builder(f.Before(user)), widened, f.Type(user), w.signed, f.Hint(user, "wide")))
 			w.count(w.loopOf(user), removedExtension)
 		}
 	case ir.OpICmp:
@@ -170,9 +170,9 @@ func (w *web) widenUser(v, user ir.Value) bool {
 	return false
 }
 
-// widenComparison compares twins in place of v and another operand. Sign extension keeps both
+// widenComparison compares wide copies in place of v and another operand. Sign extension keeps both
 // orders, and zero extension the unsigned one.
-func (w *web) widenComparison(v, compare ir.Value) {
+func (w *widening) widenComparison(v, compare ir.Value) {
 	f, side, l := w.f, 0, w.loopOf(compare)
 	if f.Arg(compare, 0) != v {
 		side = 1
@@ -182,47 +182,47 @@ func (w *web) widenComparison(v, compare ir.Value) {
 		return
 	}
 	n := w.node(other)
-	hasTwin := n != nil && n.twin != 0 && (w.signed || !pred.IsSigned()) && w.exactAt(other, compare)
+	isWidened := n != nil && n.widened != 0 && (w.signed || !pred.IsSigned()) && w.exactAt(other, compare)
 	var wideOther ir.Value
 	switch {
-	case hasTwin:
-		wideOther = n.twin
+	case isWidened:
+		wideOther = n.widened
 	case !w.isOutside(other, compare):
 		return
 	case pred.IsSigned() != w.signed && w.nonNegative(v, compare):
-		// The twin is both extensions, so take the one in which guards speak of the bound.
+		// The wide copy is both extensions, so take the one in which guards speak of the bound.
 		wideOther = w.resizeBefore(l, other, w.wide, pred.IsSigned())
 	case w.signed || !pred.IsSigned():
 		wideOther = w.resizeBefore(l, other, w.wide, w.signed)
 	default:
 		return
 	}
-	w.setArg(compare, side, w.node(v).twin)
+	w.setArg(compare, side, w.node(v).widened)
 	w.setArg(compare, 1-side, wideOther)
 }
 
-// widenExitPhi carries v's twin out of its loop, so that the truncation runs only once.
-func (w *web) widenExitPhi(v, phi ir.Value) bool {
+// widenExitPhi carries v's wide copy out of its loop, so that the truncation runs only once.
+func (w *widening) widenExitPhi(v, phi ir.Value) bool {
 	f := w.f
 	_, hasRoom := f.AtStart(f.BlockOf(phi))
-	if n := w.node(phi); n != nil && n.twin != 0 || len(f.Args(phi)) != 1 || !hasRoom {
+	if n := w.node(phi); n != nil && n.widened != 0 || len(f.Args(phi)) != 1 || !hasRoom {
 		return false
 	}
 	exactness := notEverywhere
 	if w.exactFor(v, phi, 0) {
 		exactness = everywhere
 	}
-	twin := f.Insert(f.Before(phi), ir.Instr{
-		Op: ir.OpPhi, Type: w.wide, Args: []ir.Value{w.node(v).twin}, Targets: []ir.Block{f.Targets(phi)[0]}, Name: f.Hint(phi, "wide"),
+	widened := f.Insert(f.Before(phi), ir.Instr{
+		Op: ir.OpPhi, Type: w.wide, Args: []ir.Value{w.node(v).widened}, Targets: []ir.Block{f.Targets(phi)[0]}, Name: f.Hint(phi, "wide"),
 	})
 	n := w.add(phi)
-	n.twin, n.exactness = twin, exactness
+	n.widened, n.exactness = widened, exactness
 	return true
 }
 
-// retire replaces v with the truncation of its twin. That is made even if only debug records want
-// it: they fall back on the twin when it is deleted.
-func (w *web) retire(v ir.Value) {
+// retire replaces v with the truncation of its wide copy. That is made even if only debug records want
+// it: they fall back on the wide copy when it is deleted.
+func (w *widening) retire(v ir.Value) {
 	f, at := w.f, w.f.Before(v)
 	switch f.Op(v) {
 	case ir.OpTrunc:
@@ -234,7 +234,7 @@ func (w *web) retire(v ir.Value) {
 	if w.exactEverywhere(v) {
 		flag = noWrapFlag(w.signed)
 	}
-	narrow := f.Builder(at).Cast(ir.OpTrunc, flag, w.node(v).twin, f.Type(v), f.Hint(v, "narrow"))
+	narrow := f.Builder(at).Cast(ir.OpTrunc, flag, w.node(v).widened, f.Type(v), f.Hint(v, "narrow"))
 	if w.truncations == nil {
 		w.truncations = map[ir.Value]truncation{}
 	}

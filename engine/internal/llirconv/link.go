@@ -21,7 +21,6 @@ import (
 	"github.com/llir/llvm/ir/value"
 
 	"scevscript/engine/internal/ir"
-	"scevscript/engine/internal/irtext"
 )
 
 // Link holds both forms of one module.
@@ -60,8 +59,8 @@ type body struct {
 	text   string        // fn as it printed then
 }
 
-// Import reads the module m.
-func Import(m *ll.Module) (_ *Link, err error) {
+// Import has parse read the text of the module m, and links the two.
+func Import(m *ll.Module, parse func(name, text string) (*ir.Module, error)) (_ *Link, err error) {
 	if m == nil {
 		return nil, errors.New("the llir module is nil")
 	}
@@ -74,7 +73,7 @@ func Import(m *ll.Module) (_ *Link, err error) {
 	}
 	l := &Link{host: m, bodies: map[*ir.Func]*body{}, funcs: map[*ll.Func]*ir.Func{}, places: map[any]Place{}}
 	// The comment makes a text even of a module with nothing in it.
-	if l.Module, err = irtext.Parse("llir module", m.String()+"; end\n"); err == nil {
+	if l.Module, err = parse("llir module", m.String()+"; end\n"); err == nil {
 		err = l.Module.Load()
 	}
 	if err != nil {

@@ -45,7 +45,7 @@ func imported(t *testing.T, text string) (*ll.Module, *Link) {
 	t.Helper()
 	host, err := asm.ParseString("test.ll", text)
 	must(t, err)
-	link, err := Import(host)
+	link, err := Import(host, irtext.Parse)
 	must(t, err)
 	return host, link
 }
@@ -99,7 +99,7 @@ func TestMalformedModulesAreErrors(t *testing.T) {
 	} {
 		m := ll.NewModule()
 		build(m.NewFunc("f", types.I32).NewBlock("entry"))
-		if _, err := Import(m); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := Import(m, irtext.Parse); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %s", err, cause)
 		}
 	}
@@ -110,7 +110,7 @@ func TestImportAfterAnInsertion(t *testing.T) {
 	entry := host.Funcs[0].Blocks[0]
 	inserted := ll.NewXor(host.Funcs[0].Params[0], constant.NewInt(types.I8, 1))
 	entry.Insts = slices.Insert(entry.Insts, 0, ll.Instruction(inserted))
-	link, err := Import(host)
+	link, err := Import(host, irtext.Parse)
 	must(t, err)
 	if at, ok := link.Find(inserted); !ok || at.Func.Op(at.Value) != ir.OpXor {
 		t.Errorf("the new instruction is at %+v", at)

@@ -14,17 +14,17 @@ func DeleteDead(f *ir.Func, candidates ...ir.Value) int {
 	}
 	s := newSweep(f)
 	for _, v := range candidates {
-		s.suspect(v)
+		s.consider(v)
 	}
-	for i := 0; i < len(s.suspects); i++ {
-		for _, arg := range f.Args(s.suspects[i]) {
-			s.suspect(arg)
+	for i := 0; i < len(s.candidates); i++ {
+		for _, arg := range f.Args(s.candidates[i]) {
+			s.consider(arg)
 			s.uses[arg]++
 		}
 	}
-	for _, v := range s.suspects {
+	for _, v := range s.candidates {
 		if f.NumUses(v) > int(s.uses[v]) {
-			s.acquit(v)
+			s.markLive(v)
 		}
 	}
 	return s.erase()
@@ -34,40 +34,40 @@ func DeleteDead(f *ir.Func, candidates ...ir.Value) int {
 func DeleteAllDead(f *ir.Func) int {
 	s := newSweep(f)
 	for v := range f.AllInstrs() {
-		s.suspect(v)
+		s.consider(v)
 	}
 	for v := range f.AllInstrs() {
 		if !f.IsRemovable(v) {
 			for _, arg := range f.Args(v) {
-				s.acquit(arg)
+				s.markLive(arg)
 			}
 		}
 	}
 	return s.erase()
 }
 
-// A sweep presumes its suspects dead until something else is seen to need them.
+// A sweep presumes its candidates dead until something else is seen to need them.
 type sweep struct {
-	f        *ir.Func
-	suspects []ir.Value
-	dead     []bool
-	uses     []int32 // by suspects
-	work     []ir.Value
+	f          *ir.Func
+	candidates []ir.Value
+	dead       []bool
+	uses       []int32 // by candidates
+	work       []ir.Value
 }
 
 func newSweep(f *ir.Func) *sweep {
 	return &sweep{f: f, dead: make([]bool, f.NumValues()), uses: make([]int32, f.NumValues())}
 }
 
-func (s *sweep) suspect(v ir.Value) {
+func (s *sweep) consider(v ir.Value) {
 	if !s.dead[v] && s.f.BlockOf(v) != 0 && s.f.IsRemovable(v) {
 		s.dead[v] = true
-		s.suspects = append(s.suspects, v)
+		s.candidates = append(s.candidates, v)
 	}
 }
 
-// acquit clears v and all that it needs.
-func (s *sweep) acquit(v ir.Value) {
+// markLive clears v and all that it needs.
+func (s *sweep) markLive(v ir.Value) {
 	for s.work = append(s.work, v); len(s.work) > 0; {
 		v, s.work = s.work[len(s.work)-1], s.work[:len(s.work)-1]
 		if s.dead[v] {
@@ -80,9 +80,9 @@ func (s *sweep) acquit(v ir.Value) {
 // erase removes users before their operands, so that a debug record can be
 // rewritten along a whole chain. Phis, which close the cycles, hold nothing back.
 func (s *sweep) erase() int {
-	f, dead := s.f, s.suspects[:0]
+	f, dead := s.f, s.candidates[:0]
 	clear(s.uses)
-	for _, v := range s.suspects {
+	for _, v := range s.candidates {
 		if s.dead[v] {
 			dead = append(dead, v)
 			for _, arg := range s.orderedOperands(v) {

@@ -84,13 +84,13 @@ func forgetEdge(f *ir.Func, from, to ir.Block) {
 // and reports whether there were any. One whose address is taken is emptied
 // instead. Phis are left standing, even with one entry, so LCSSA form survives.
 func RemoveUnreachable(f *ir.Func, g *flow.Graph) bool {
-	var doomed []ir.Block
+	var unreachable []ir.Block
 	for b := range f.Blocks() {
 		if !g.Reachable(b) && (!f.AddressTaken(b) || f.Op(f.First(b)) != ir.OpUnreachable) {
-			doomed = append(doomed, b)
+			unreachable = append(unreachable, b)
 		}
 	}
-	if len(doomed) == 0 {
+	if len(unreachable) == 0 {
 		return false
 	}
 	for _, b := range g.Order() {
@@ -102,7 +102,7 @@ func RemoveUnreachable(f *ir.Func, g *flow.Graph) bool {
 			}
 		}
 	}
-	for _, b := range doomed {
+	for _, b := range unreachable {
 		if !f.AddressTaken(b) {
 			f.EraseBlock(b)
 			continue

@@ -21,15 +21,15 @@ func (s *simplifier) handsOn(l flow.Loop) bool {
 	return false
 }
 
-// isPointless reports whether all that l does is to choose an exit.
-func (s *simplifier) isPointless(l flow.Loop) bool {
-	return s.does(DeleteLoops) && s.state[l].idle && !s.handsOn(l)
+// isDead reports whether all that l does is to choose an exit.
+func (s *simplifier) isDead(l flow.Loop) bool {
+	return s.does(DeleteLoops) && s.state[l].effectFree && !s.handsOn(l)
 }
 
 // foreseeDeletions marks the loops that will go, so that no work is spent on them.
 func (s *simplifier) foreseeDeletions() {
 	for l := range s.loops() {
-		s.state[l].doomed = s.state[s.g.Parent(l)].doomed || s.isPointless(l) && s.onlyOutcome(l) != flow.Edge{}
+		s.state[l].toDelete = s.state[s.g.Parent(l)].toDelete || s.isDead(l) && s.onlyOutcome(l) != flow.Edge{}
 	}
 }
 
@@ -92,7 +92,7 @@ func (s *simplifier) bypass(l flow.Loop, outcome flow.Edge) {
 	f.SetTarget(s.entry(l), 0, outcome.To)
 }
 
-// skipToLastIteration makes a pointless loop with several outcomes take at once the exit that would
+// skipToLastIteration makes a dead loop with several outcomes take at once the exit that would
 // end it, which is the first whose count is the loop's. Each test is reached only if the earlier
 // ones pass in iteration 0, as they did before, so its count is not poison. The last exit is all
 // that is left, and needs no test.

@@ -5,16 +5,16 @@ import (
 	"scevscript/engine/internal/ir"
 )
 
-// A web is the narrow values that some extensions inside loops are computed from. It decides which
-// of them can have a twin: a wide value, computed without any extension in its own loop, whose low
-// bits are the narrow value. A twin is exact at a point if there the narrow value is poison or
-// extends to the twin.
+// A widening holds the narrow values that some extensions inside loops are computed from. It decides which
+// of them can have a wide copy: a wide value, computed without any extension in its own loop, whose low
+// bits are the narrow value. A wide copy is exact at a point if there the narrow value is poison or
+// extends to the wide copy.
 //
-// A value can have a twin if each operand is invariant in the value's loop, or has a twin that is
-// exact where it is used. Phis make that rule circular, and the web takes its greatest solution,
+// A value can have a wide copy if each operand is invariant in the value's loop, or has a wide copy that is
+// exact where it is used. Phis make that rule circular, and the widening takes its greatest solution,
 // which is right by induction over the run. It thus also covers counters that advance only on some
 // paths, and which are no recurrences.
-type web struct {
+type widening struct {
 	*simplifier
 	wide   ir.Type
 	signed bool
@@ -25,14 +25,14 @@ type web struct {
 }
 
 type node struct {
-	value, twin ir.Value
-	blocked     bool // it cannot have a twin
-	varies      bool // it depends on a loop's variable
-	wanted      bool
-	exactness   exactness
+	value, widened ir.Value
+	blocked        bool // it cannot have a wide copy
+	varies         bool // it depends on a loop's variable
+	wanted         bool
+	exactness      exactness
 }
 
-// exactness says whether a twin is exact wherever it is defined.
+// exactness says whether a wide copy is exact wherever it is defined.
 type exactness uint8
 
 const (
@@ -42,14 +42,14 @@ const (
 )
 
 // node returns the node of v, or nil. The pointer is good until the next node is added.
-func (w *web) node(v ir.Value) *node {
+func (w *widening) node(v ir.Value) *node {
 	if int(v) >= len(w.slot) || w.slot[v] == 0 {
 		return nil
 	}
 	return &w.nodes[w.slot[v]]
 }
 
-func (w *web) add(v ir.Value) *node {
+func (w *widening) add(v ir.Value) *node {
 	if n := w.node(v); n != nil {
 		return n
 	}
@@ -59,8 +59,8 @@ func (w *web) add(v ir.Value) *node {
 	return w.node(v)
 }
 
-// reset empties the web for another type and signedness.
-func (w *web) reset(wide ir.Type, signed bool) {
+// reset empties the widening for another type and signedness.
+func (w *widening) reset(wide ir.Type, signed bool) {
 	for _, n := range w.nodes {
 		if n.value != 0 {
 			w.slot[n.value] = 0
@@ -69,9 +69,9 @@ func (w *web) reset(wide ir.Type, signed bool) {
 	w.wide, w.signed, w.nodes = wide, signed, append(w.nodes[:0], node{})
 }
 
-// solve finds the values behind the extensions and blocks those that cannot have a twin. Shape
+// solve finds the values behind the extensions and blocks those that cannot have a wide copy. Shape
 // alone rules out most, so it goes first and the analysis is asked only about the rest.
-func (w *web) solve(extensions []ir.Value) {
+func (w *widening) solve(extensions []ir.Value) {
 	for _, ext := range extensions {
 		if v := w.f.Arg(ext, 0); w.loopOf(v) != flow.NoLoop {
 			w.add(v)
@@ -99,9 +99,9 @@ func (w *web) solve(extensions []ir.Value) {
 	w.findVarying()
 }
 
-// operands returns the operands of v that its twin needs wide, or false if v's operation does not
+// operands returns the operands of v that its wide copy needs wide, or false if v's operation does not
 // commute with the extension even when nothing wraps. Divisions are left narrow, which is faster.
-func (w *web) operands(v ir.Value) ([]ir.Value, bool) {
+func (w *widening) operands(v ir.Value) ([]ir.Value, bool) {
 	f, args := w.f, w.f.Args(v)
 	if !w.isWorkable(w.loopOf(v)) {
 		return nil, false
@@ -132,17 +132,17 @@ func (w *web) operands(v ir.Value) ([]ir.Value, bool) {
 }
 
 // isOutside reports whether operand is defined outside user's loop, and so can be extended before it.
-func (w *web) isOutside(operand, user ir.Value) bool {
+func (w *widening) isOutside(operand, user ir.Value) bool {
 	return !w.g.Contains(w.loopOf(user), w.loopOf(operand))
 }
 
-func (w *web) block(v ir.Value) {
+func (w *widening) block(v ir.Value) {
 	w.node(v).blocked = true
 	w.work = append(w.work, w.slot[v])
 }
 
-// spreadBlocks blocks whatever needs the twin of a newly blocked value.
-func (w *web) spreadBlocks() {
+// spreadBlocks blocks whatever needs the wide copy of a newly blocked value.
+func (w *widening) spreadBlocks() {
 	w.spread(func(from ir.Value, user *node) bool {
 		if user.blocked || w.isOutside(from, user.value) || !w.needsWide(user.value, from) {
 			return false
@@ -152,14 +152,14 @@ func (w *web) spreadBlocks() {
 	})
 }
 
-// needsWide tells the operands that a twin takes wide from those it takes as they are.
-func (w *web) needsWide(user, operand ir.Value) bool {
+// needsWide tells the operands that a wide copy takes wide from those it takes as they are.
+func (w *widening) needsWide(user, operand ir.Value) bool {
 	return !w.f.Op(user).IsCast() && w.f.Type(user) == w.f.Type(operand)
 }
 
 // findVarying marks what depends on a header phi or on an already wide value. Widening anything
 // else would only trade one extension for others.
-func (w *web) findVarying() {
+func (w *widening) findVarying() {
 	for i := 1; i < len(w.nodes); i++ {
 		n := &w.nodes[i]
 		if op := w.f.Op(n.value); !n.blocked && (op == ir.OpTrunc || op == ir.OpPhi && w.g.IsHeader(w.f.BlockOf(n.value))) {
@@ -174,8 +174,8 @@ func (w *web) findVarying() {
 	})
 }
 
-// spread offers each node on the work list to its users in the web, and queues those that change.
-func (w *web) spread(visit func(from ir.Value, user *node) bool) {
+// spread offers each node on the work list to its users in the widening, and queues those that change.
+func (w *widening) spread(visit func(from ir.Value, user *node) bool) {
 	for len(w.work) > 0 {
 		from := w.nodes[w.work[len(w.work)-1]].value
 		w.work = w.work[:len(w.work)-1]
@@ -187,7 +187,7 @@ func (w *web) spread(visit func(from ir.Value, user *node) bool) {
 	}
 }
 
-func (w *web) operandsAreExact(v ir.Value) bool {
+func (w *widening) operandsAreExact(v ir.Value) bool {
 	operands, _ := w.operands(v)
 	for i, operand := range operands {
 		if !w.isOutside(operand, v) && !w.exactFor(operand, v, i) {
@@ -197,8 +197,8 @@ func (w *web) operandsAreExact(v ir.Value) bool {
 	return true
 }
 
-// exactFor reports whether the twin of v is exact as operand i of user.
-func (w *web) exactFor(v, user ir.Value, i int) bool {
+// exactFor reports whether the wide copy of v is exact as operand i of user.
+func (w *widening) exactFor(v, user ir.Value, i int) bool {
 	if w.f.Op(user) != ir.OpPhi {
 		return w.exactAt(v, user)
 	}
