@@ -25,11 +25,18 @@ func declareIterations(r *registry) {
 		}
 		return nil, err
 	})
+	query(r, "obstacle", "Why `iterations` is None, in the source's terms; otherwise None.", engine.Loop.Obstacle)
 	query(r, "source_text", "How the source writes it: a variable, a place such as `a[i]`, or a call. For a store, the place "+
 		"written. None where debug information does not tell.", func(v engine.Value) (any, error) {
 		text, err := v.SourceText()
 		return orNone(text), err
 	})
+
+	record[*engine.Obstacle](r, "obstacle", "What keeps a loop from having exact `iterations`.")
+	field(r, "kind", "A few words that loops with the same kind of obstacle share.", func(o *engine.Obstacle) string { return o.Kind })
+	field(r, "text", "A sentence that names the culprit.", func(o *engine.Obstacle) string { return o.Text })
+	field(r, "culprit", "The instruction at fault, such as a store, a call or a branch; or None.", func(o *engine.Obstacle) engine.Value { return o.Culprit })
+	field(r, "advice", "A change to the source that would give a count, or None.", func(o *engine.Obstacle) any { return orNone(o.Advice) })
 }
 
 // unpackTerms reads a dict from strings to ints.

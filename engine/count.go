@@ -74,6 +74,9 @@ func (l Loop) Why() (string, error) {
 func (l Loop) Explain() (string, error) {
 	return askLoop(l, func(s *snapshot, id flow.Loop) string {
 		text := s.Explain(id)
+		if obstacle := s.terms().Obstacle(id); obstacle != nil && obstacle.Advice != "" {
+			text += "\nTo help, " + obstacle.Advice + "."
+		}
 		if assumed := l.fn.assumptions; len(assumed) > 0 {
 			text += "\nThis rests on assuming " + strings.Join(mapped(assumed, Expr.String), " and ") + "."
 		}

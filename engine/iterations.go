@@ -68,6 +68,32 @@ func (l Loop) Origin() (Origin, error) {
 	})
 }
 
+// An Obstacle says in the source's terms why a loop has no exact [Loop.Iterations].
+type Obstacle struct {
+	Kind    string // a few words that loops with the same kind of obstacle share
+	Text    string // a sentence that names the culprit
+	Culprit Value  // the store, call or branch at fault; it may be zero
+	Advice  string // a change to the source that would give a count, or ""
+}
+
+// String returns the text.
+func (o *Obstacle) String() string {
+	if o == nil {
+		return none
+	}
+	return o.Text
+}
+
+// Obstacle returns why l has no [Loop.Iterations], or nil if it has.
+func (l Loop) Obstacle() (*Obstacle, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) *Obstacle {
+		if o := s.terms().Obstacle(id); o != nil {
+			return &Obstacle{o.Kind, o.Text, l.fn.value(o.Culprit), o.Advice}
+		}
+		return nil
+	})
+}
+
 // SourceText returns how the source writes v: a variable, a place such as a[i] or p->next, or a call such as f().
 // For a store it is the place written. It is "" where debug information does not tell.
 func (v Value) SourceText() (string, error) {

@@ -4,12 +4,7 @@ USEFUL_BOUND = 1 << 24  # a larger constant usually only restates the width of t
 
 def body_of(l):
     """A block that runs once for each pass through l's body: the header, unless that is only the loop's test."""
-    inside = [b for b in l.header.successors if l.contains(b)]
-    leaves = len(inside) < len(l.header.successors)
-    tested_last = [b for b in l.latches if len(b.successors) > 1]
-    if leaves and len(inside) == 1 and not tested_last and inside[0].loop == l:
-        return inside[0]
-    return l.header
+    return l.body
 
 def nest_of(l):
     """l and the loops around it, outermost first."""
@@ -21,7 +16,7 @@ def nest_of(l):
 
 def total_rows(l):
     """For a table: how often an inner loop's body runs in one call, if anything is known."""
-    total = body_of(l).total
+    total = l.body.total
     if l.depth == 1 or total.count == None:
         return []
     return [["in all", fmt.style(fmt.plain(total), "green" if total.exact else "yellow")]]
@@ -36,8 +31,8 @@ def element(access):
     shape = access.shape
     if shape == None:
         return str(access.address)
-    return (shape.base.source_name or str(shape.base)) + "".join(["[%s]" % s for s in shape.subscripts])
+    return name_of(shape.base) + "".join(["[%s]" % s for s in shape.subscripts])
 
 def name_of(v):
     """A value's name in the source, or else in the IR."""
-    return v.source_name or str(v)
+    return v.source_text or str(v)

@@ -222,3 +222,8 @@ func (a *Analysis) TripMultiple(l flow.Loop) apint.Int {
 	}
 	return multiple
 }
+
+// Blame returns the test that keeps l from having a count, leaving some exits aside.
+func (a *Analysis) Blame(l flow.Loop, ignored func(flow.Edge) bool) Blame {
+	return count.FindBlame(a.values, l, a.solution(l), ignored)
+}

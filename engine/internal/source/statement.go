@@ -241,6 +241,15 @@ func (s *Func) Place(l flow.Loop) (at ir.Location, function string) {
 	return s.location(where), function
 }
 
+// Line returns the user's own line for an instruction, or 0.
+func (s *Func) Line(v ir.Value) int {
+	if !s.HasLines() {
+		return 0
+	}
+	p, _ := s.outOfLibrary(s.positionOf(v))
+	return p.line
+}
+
 // IsImplicit reports whether a branch in l is none that the loop's own text shows: it was inlined from a callee, or
 // is in Rust, whose compiler adds checks of its own.
 func (s *Func) IsImplicit(branch ir.Value, l flow.Loop) bool {

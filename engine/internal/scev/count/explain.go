@@ -9,7 +9,7 @@ import (
 	"scevscript/engine/internal/scev/evolution"
 )
 
-// Explain says in words how l's count was derived, or what stopped it and what would help.
+// Explain says in words how l's count was derived, or what stopped it.
 func Explain(values *evolution.Evolution, l flow.Loop, info *Solution) string {
 	cn := &counter{values}
 	lines := []string{cn.headline(&info.Count)}
@@ -36,7 +36,7 @@ func Explain(values *evolution.Evolution, l flow.Loop, info *Solution) string {
 }
 
 func (cn *counter) headline(count *Count) string {
-	cause, _ := count.Why.words()
+	cause := count.Why.Words()
 	switch {
 	case count.Exact != expr.None:
 		return fmt.Sprintf("The loop takes exactly %s backedges.", cn.countText(count.Exact))
@@ -65,8 +65,7 @@ func (cn *counter) describe(t *limit, l flow.Loop, count *Count) string {
 	case t.count != expr.None && len(t.needs) == 0 && count.Exact != expr.None:
 		return text + fmt.Sprintf("allows %s backedges, or any number if %s: %s", cn.countText(t.count), cn.String(t.unless), t.rule)
 	}
-	cause, remedy := t.why.words()
-	text += "has no count: " + cause
+	text += "has no count: " + t.why.Words()
 	if t.count == expr.None && t.test.Left != expr.None {
 		if leaf := cn.varyingLeaf(test{Comparison: t.test, loop: l}); leaf != 0 {
 			text += " (" + cn.F.Ref(leaf) + ")"
@@ -74,9 +73,6 @@ func (cn *counter) describe(t *limit, l flow.Loop, count *Count) string {
 	}
 	if t.bound != expr.None {
 		text += fmt.Sprintf(". It allows at most %s backedges: %s", cn.countText(t.bound), cn.boundText(t))
-	}
-	if remedy != "" {
-		text += ". To help, " + remedy
 	}
 	return text
 }

@@ -38,66 +38,67 @@ const (
 	tooLarge         Reason = "size-limit"
 )
 
-// words returns what a reason means to a user, and what would help.
-func (r Reason) words() (cause, remedy string) {
+// Words returns what a reason means to a user.
+func (r Reason) Words() string {
 	switch r {
 	case endless:
-		return "no exit can ever be taken", ""
+		return "no exit can ever be taken"
 	case neverTaken:
-		return "it is never taken", ""
+		return "it is never taken"
 	case conditionalExit:
-		return "it is not reached in every iteration", "test the condition on every path round the loop"
+		return "it is not reached in every iteration"
 	case exception:
-		return "a call may throw", "declare the callee noexcept (nounwind)"
+		return "a call may throw"
 	case manyCases:
-		return "a switch stays in the loop for several separate values, or has too many cases", ""
+		return "a switch stays in the loop for several separate values, or has too many cases"
 	case otherTerminator:
-		return "it is not a branch on a condition", ""
+		return "it is not a branch on a condition"
 	case eitherTest:
-		return "the loop goes on while either of two tests passes, and they need not fail together", ""
+		return "the loop goes on while either of two tests passes, and they need not fail together"
 	case invariantTest:
-		return "the test never changes, so it fails at once or never", "test it once, before the loop"
+		return "the test never changes, so it fails at once or never"
 	case loadedValue:
-		return "it depends on a value that is loaded inside the loop", "if that value cannot change, load it once before the loop"
+		return "it depends on a value that is loaded inside the loop"
 	case callResult:
-		return "it depends on the result of a call inside the loop", "if that result cannot change, call it once before the loop"
+		return "it depends on the result of a call inside the loop"
 	case floatingPoint:
-		return "it depends on floating-point arithmetic", "count with an integer"
+		return "it depends on floating-point arithmetic"
 	case innerLoop:
-		return "it depends on an inner loop that has no count", ""
+		return "it depends on an inner loop that has no count"
 	case irregularCounter:
-		return "it depends on a variable that does not change by the same amount in each iteration", ""
+		return "it depends on a variable that does not change by the same amount in each iteration"
 	case severalStarts:
-		return "the loop is entered with different starting values", "run loop-simplify first"
+		return "the loop is entered with different starting values"
 	case irreducible:
-		return "it depends on a cycle that has more than one entry", ""
+		return "it depends on a cycle that has more than one entry"
 	case nonLinear:
-		return "the test is not linear in the counter", ""
+		return "the test is not linear in the counter"
 	case noAddress:
-		return "it compares pointers that have no stable address", "compare pointers derived from one base with inbounds steps"
+		return "it compares pointers that have no stable address"
 	case mayWrap:
-		return "the counter may wrap round before the test fails", "use a signed or wider counter, or check the bound before the loop"
+		return "the counter may wrap round before the test fails"
 	case mayStepOver:
-		return "the counter may step over the value that it is compared with", "test with < or >, or check that the stride divides the distance"
+		return "the counter may step over the value that it is compared with"
 	case unknownStride:
-		return "the stride is unknown and the counter may wrap", "use a signed counter"
+		return "the stride is unknown and the counter may wrap"
 	case strideSign:
-		return "the counter may stand still or move the wrong way", "check before the loop that it moves towards its bound"
+		return "the counter may stand still or move the wrong way"
 	case wrongWay:
-		return "the counter moves away from its bound", ""
+		return "the counter moves away from its bound"
 	case mayStopInside:
-		return "the count holds only if the loop is left by an exit, and a call or an inner loop may never finish", ""
+		return "the count holds only if the loop is left by an exit, and a call or an inner loop may never finish"
 	case tooWide:
-		return "it depends on an integer wider than the analysis' limit of 1024 bits", ""
+		return "it depends on an integer wider than the analysis' limit of 1024 bits"
 	default:
-		return "its expression outgrew the analysis' limit of 400 nodes", ""
+		return "its expression outgrew the analysis' limit of 400 nodes"
 	}
 }
 
 // obstacle finds what keeps a test from being a matter of counters.
 func (cn *counter) obstacle(t test) Reason {
 	if leaf := cn.varyingLeaf(t); leaf != 0 {
-		return cn.obstacleBehind(leaf, t, evolution.MaxValueDepth)
+		why, _ := cn.obstacleBehind(leaf, t, evolution.MaxValueDepth)
+		return why
 	}
 	return nonLinear
 }
@@ -115,31 +116,32 @@ func (cn *counter) varyingLeaf(t test) (leaf ir.Value) {
 	return 0
 }
 
-func (cn *counter) obstacleBehind(v ir.Value, t test, depth int) Reason {
+// obstacleBehind returns the reason, and the instruction that it is about.
+func (cn *counter) obstacleBehind(v ir.Value, t test, depth int) (Reason, ir.Value) {
 	f := cn.F
 	switch op := f.Op(v); {
 	case op == ir.OpLoad || op == ir.OpAtomicRMW || op == ir.OpCmpXchg || op == ir.OpVAArg:
-		return loadedValue
+		return loadedValue, v
 	case op.IsCall() && f.Intrinsic(v) == ir.NotIntrinsic:
-		return callResult
+		return callResult, v
 	case op == ir.OpFCmp || f.Type(v).IsFloat():
-		return floatingPoint
+		return floatingPoint, v
 	case cn.Width(v) > proof.MaxBits:
-		return tooWide
+		return tooWide, v
 	case cn.G.LoopOfValue(v) != t.loop:
-		return innerLoop
+		return innerLoop, v
 	case cn.Oversized(v):
-		return tooLarge
+		return tooLarge, v
 	case op == ir.OpPhi && cn.HeaderPhi(v) == nil && cn.G.OnCycle(cn.G.BlockOf(v)):
-		return irreducible
+		return irreducible, v
 	}
 	why, operands := nonLinear, f.Args(v)
 	if phi := cn.HeaderPhi(v); phi != nil {
 		if phi.Solved != expr.None {
-			return nonLinear
+			return nonLinear, v
 		}
 		if phi.Start == 0 {
-			return severalStarts
+			return severalStarts, v
 		}
 		// Only a phi that merely carries the last iteration's result is named after that result.
 		if why, operands = irregularCounter, nil; phi.Next != 0 && f.Op(phi.Next) != ir.OpPhi && !f.Op(phi.Next).IsIntBinary() && f.Op(phi.Next) != ir.OpGEP {
@@ -150,10 +152,10 @@ func (cn *counter) obstacleBehind(v ir.Value, t test, depth int) Reason {
 	}
 	for _, operand := range operands[:min(len(operands), 3)] {
 		if depth > 0 && cn.G.InLoop(t.loop, cn.G.BlockOf(operand)) {
-			if behind := cn.obstacleBehind(operand, t, depth-1); behind != nonLinear {
-				return behind
+			if behind, culprit := cn.obstacleBehind(operand, t, depth-1); behind != nonLinear {
+				return behind, culprit
 			}
 		}
 	}
-	return why
+	return why, v
 }

@@ -1,0 +1,28 @@
+"""What is known of a loop, in the source's terms."""
+
+def answer_of(l):
+    """A struct of l's `kind` (counted, bounded or unknown), the `text` beside it, `notes` to follow, and its `obstacle`."""
+    exact, most = l.iterations, l.max_iterations
+    if exact != None:
+        return struct(kind = "counted", text = str(exact), notes = _total(l), obstacle = None)
+    obstacle, conditional = l.obstacle, l.conditional
+    notes = _total(l) + [obstacle.text]
+    if conditional and conditional.iterations != None:
+        notes.append("otherwise " + str(conditional.iterations))
+    if most != None:
+        return struct(kind = "bounded", text = "at most %s" % most, notes = notes, obstacle = obstacle)
+    return struct(kind = "unknown", text = "unknown", notes = notes, obstacle = obstacle)
+
+def _total(l):
+    """How often an inner loop's body begins in one call of the function."""
+    if l.depth == 1 or l.max_iterations == None:
+        return []
+    total = l.body.total
+    if total.count == None or "%" in str(total.count) and not total.count.in_source_terms or len(str(total.count)) > 80:
+        return []
+    return ["in all %s%s" % ("" if total.exact and l.iterations != None else "at most ", total.count)]
+
+def styled(answer):
+    """An answer on one line."""
+    color = {"counted": "green", "bounded": "yellow", "unknown": "red"}[answer.kind]
+    return fmt.style(fmt.plain(answer.text), color) + fmt.style(fmt.plain("".join(["; " + note for note in answer.notes])), "dim")
