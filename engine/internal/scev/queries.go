@@ -225,5 +225,5 @@ func (a *Analysis) TripMultiple(l flow.Loop) apint.Int {
 
 // Blame returns the test that keeps l from having a count, leaving some exits aside.
 func (a *Analysis) Blame(l flow.Loop, ignored func(flow.Edge) bool) Blame {
-	return count.FindBlame(a.values, l, a.solution(l), ignored)
+	return count.FindBlame(a.values.Evolution, l, a.solution(l), ignored)
 }

@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/nest"
@@ -33,7 +34,10 @@ func (a *Analysis) Text(v ir.Value) string {
 
 func (n *namer) spellValue(v ir.Value) (source.Phrase, bool) {
 	if address, t := n.f.Access(v); address != 0 {
-		return n.spellPlace(n.evolution(address), t)
+		if place, ok := n.spellPlace(n.evolution(address), t); ok {
+			return place, true
+		}
+		return n.spellPlace(n.asWritten(address, maxDepth), t)
 	}
 	if object, ok := n.scope.Object(v); ok {
 		return object, true
@@ -45,6 +49,37 @@ func (n *namer) spellValue(v ir.Value) (source.Phrase, bool) {
 		return n.spellPointer(n.evolution(v))
 	}
 	return n.spell(n.rename(n.evolution(v)))
+}
+
+// asWritten returns an expression for an address that stops at the variables which its own instructions read. It
+// serves where the analysis cannot relate a subscript's recurrence to that of its variable.
+func (n *namer) asWritten(v ir.Value, depth int) expr.Expr {
+	f, x := n.f, n.x
+	for _, h := range n.variables() {
+		if h.Value == v && !h.IsPointer() {
+			return n.use(h)
+		}
+	}
+	e := n.evolution(v)
+	switch op := f.Op(v); {
+	case depth == 0 || e == expr.None || !f.IsInstr(v):
+	case op == ir.OpSExt || op == ir.OpZExt:
+		return x.Resize(n.asWritten(f.Arg(v, 0), depth/2), x.Bits(e), op == ir.OpSExt)
+	case op == ir.OpAdd:
+		return x.Add(n.asWritten(f.Arg(v, 0), depth/2), n.asWritten(f.Arg(v, 1), depth/2))
+	case op == ir.OpSub:
+		return x.Sub(n.asWritten(f.Arg(v, 0), depth/2), n.asWritten(f.Arg(v, 1), depth/2))
+	case op == ir.OpGEP:
+		constant, steps := f.DecomposeGEP(v, nil)
+		e = x.Add(n.asWritten(f.Arg(v, 0), depth-1), x.Const(constant, x.Bits(e)))
+		for _, step := range steps {
+			if step.Scalable {
+				return n.evolution(v)
+			}
+			e = x.Add(e, x.Scale(x.Resize(n.asWritten(step.Index, depth/2), x.Bits(e), true), apint.FromUint64(step.Scale)))
+		}
+	}
+	return e
 }
 
 // plain names a value as the IR does.
