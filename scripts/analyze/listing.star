@@ -6,7 +6,7 @@ COLUMN = 56  # where the answers begin, unless a line is longer
 
 def print_listing(path, entries, whole):
     """Prints a file, or only the functions that hold the entries."""
-    print(fmt.style(fmt.plain(path), "bold"))
+    print(fmt.style(fmt.plain(entries[0].location.rsplit(":", 2)[0]), "bold"))
     beside = {}
     for entry in entries:
         beside.setdefault(entry.line, []).append(styled(entry.answer))

@@ -44,7 +44,7 @@ def printer(args):
             add(answer.kind, answer.obstacle and answer.obstacle.kind)
             place = l.origin or l.source
             if args.listing and place:
-                listed.setdefault(place.path, []).append(struct(loop = l, line = place.line, answer = answer))
+                listed.setdefault(place.path, []).append(struct(loop = l, location = l.origin.location if l.origin else l.location, line = place.line, answer = answer))
         if not args.listing and (answered or cycles):
             _print_function(f, answered, cycles, args.explain)
 

@@ -54,7 +54,7 @@ func (f Facts) Shortest(p Poly, names Names) Poly {
 	}
 	var forms []form
 	for _, q := range append(f.guesses(cases), p) {
-		forms = append(forms, form{q, q.awkwardness(names)})
+		forms = append(forms, form{q, q.Awkwardness(names)})
 	}
 	slices.SortStableFunc(forms, func(a, b form) int { return cmp.Compare(a.length, b.length) })
 	for _, q := range forms {
@@ -78,9 +78,9 @@ func (p Poly) soleAtom() (*Atom, bool) {
 	return p.terms[0].atoms[0], true
 }
 
-// awkwardness is the length of p's text, but "ceil(n/s) if n > 0" reads better than a maximum of a quotient, and
+// Awkwardness is the length of p's text, but "ceil(n/s) if n > 0" reads better than a maximum of a quotient, and
 // divides by nothing where the loop does not run.
-func (p Poly) awkwardness(names Names) int {
+func (p Poly) Awkwardness(names Names) int {
 	length := len(Sum{{Value: p}}.Format(names))
 	has := func(k kind) bool { return p.find(func(a *Atom) bool { return a.kind == k }) != nil }
 	if has(maximum) && has(floor) {
@@ -95,7 +95,7 @@ func (f Facts) split(p Poly, cases *[]Piece) bool {
 	if !possible {
 		return true
 	}
-	p = f.withoutFixedQuotients(p)
+	p = f.withoutQuotients(p)
 	a := p.find(func(a *Atom) bool {
 		return a.isCases() && !slices.ContainsFunc(a.args, func(arg Poly) bool { return arg.find((*Atom).isCases) != nil })
 	})
@@ -108,8 +108,18 @@ func (f Facts) split(p Poly, cases *[]Piece) bool {
 		f.Substitute(a, a.args[1]).With(a.picks(1)).split(p.Substitute(a, a.args[1]), cases)
 }
 
-// withoutFixedQuotients removes the divisions by a variable that f shows to give 0, which Range cannot see.
-func (f Facts) withoutFixedQuotients(p Poly) Poly {
+// withoutQuotients applies two rules that Range cannot see: a division by more than the dividend gives 0, and a
+// positive number loses one digit when it is divided by the base.
+func (f Facts) withoutQuotients(p Poly) Poly {
+	p.find(func(a *Atom) bool {
+		if a.kind == bitLength || a.kind == digitCount {
+			base := max(a.width, 2)
+			if inner, ok := a.args[0].soleAtom(); ok && inner.kind == floor && inner.args[1].Equal(Int(int64(base))) && f.Implies(Below(Poly{}, inner.args[0])) {
+				p = p.Substitute(a, Digits(inner.args[0], base).Plus(-1))
+			}
+		}
+		return false
+	})
 	for {
 		a := p.find(func(a *Atom) bool {
 			return a.kind == floor && a.args[1].Degree() > 0 && f.NonNegative(a.args[0]) && f.Implies(Below(a.args[0], a.args[1]))
@@ -131,7 +141,7 @@ func (f Facts) isZero(p Poly) bool {
 				value = value.Substitute(v, Const(only))
 			}
 		}
-		only, fixed := c.When.Range(c.When.withoutFixedQuotients(value)).Point()
+		only, fixed := c.When.Range(c.When.withoutQuotients(value)).Point()
 		return !fixed || !only.IsZero()
 	})
 }

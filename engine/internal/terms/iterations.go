@@ -159,7 +159,7 @@ func (a *Analysis) formula(l flow.Loop, limits []limit, exact bool, assumed ...e
 			if len(anchors) == 1 && !n.sawWhole && best == nil {
 				return sum
 			}
-			if size := len(sum.Format(a.Name)); best == nil || size < shortest {
+			if size := p.Awkwardness(a.Name); best == nil || size < shortest {
 				best, shortest = sum, size
 			}
 		}
