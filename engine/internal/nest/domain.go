@@ -176,8 +176,13 @@ func (ds *domains) stays(lift *lifter, from ir.Block) (condition, bool) {
 	case !ds.everyIteration(from):
 		return condition{}, false
 	}
-	count := lift.exact(exits[i].Exact, false)
-	return when(poly.Facts{poly.Below(ds.iteration(l).Poly(), count)}), !lift.failed
+	last := exits[i].Exact
+	if most := exits[i].Max; last == expr.None && most != expr.None && ds.x.Kind(most) != expr.Constant {
+		last = most // as for j > 0 && a[j] > x, which has failed by then
+	}
+	stays := when(poly.Facts{poly.Below(ds.iteration(l).Poly(), lift.exact(last, false))})
+	stays.vague = last != exits[i].Exact
+	return stays, !lift.failed
 }
 
 // iterate returns the domain of l's header: it runs in iterations 0 to the count of backedges.
