@@ -15,6 +15,7 @@ type batch struct {
 	request
 	failures []string // the messages for the inputs that could not be read
 	analyze  bool
+	whole    bool   // the modules are a whole program
 	only     string // the name of the functions to verify, if not all
 }
 
@@ -29,7 +30,37 @@ func (b *batch) Freeze()               {}
 func (b *batch) Truth() starlark.Bool  { return len(b.inputs) > 0 }
 func (b *batch) Hash() (uint32, error) { return 0, errors.New("unhashable type: modules") }
 
-func (b *batch) Iterate() starlark.Iterator { return &batchIterator{batch: b} }
+func (b *batch) Iterate() starlark.Iterator {
+	if b.whole {
+		return b.linked().Iterate()
+	}
+	return &batchIterator{batch: b}
+}
+
+// linked reads all modules as one program. If one is missing, what the others seem never to do may happen there.
+func (b *batch) linked() *starlark.List {
+	var values []starlark.Value
+	var modules []*engine.Module
+	it := &batchIterator{batch: b}
+	for value := starlark.Value(nil); it.Next(&value); {
+		values, modules = append(values, value), append(modules, value.(object).self.(*engine.Module))
+	}
+	it.Done()
+	err := engine.WholeProgram(modules...)
+	if len(b.failures) > 0 {
+		err = errors.New("the whole program is needed, and a part of it could not be read")
+	}
+	for _, m := range modules {
+		if err == nil && b.analyze {
+			err = b.prepare(m)
+		}
+	}
+	if err != nil {
+		b.fail(err)
+		values = nil
+	}
+	return starlark.NewList(values)
+}
 
 func (b *batch) AttrNames() []string { return []string{"failures"} }
 
@@ -43,7 +74,7 @@ func (b *batch) Attr(name string) (starlark.Value, error) {
 func eachModule(c *call) (any, error) {
 	var paths []string
 	b := &batch{request: request{host: c.Host, cache: true}, analyze: true}
-	if err := c.unpack(&paths, &b.promote, &b.flags, &b.analyze, &b.only, &b.cargoFlags, &b.cache); err != nil {
+	if err := c.unpack(&paths, &b.promote, &b.flags, &b.analyze, &b.only, &b.cargoFlags, &b.cache, &b.whole); err != nil {
 		return nil, err
 	}
 	b.find(paths...)
@@ -106,7 +137,7 @@ func (it *batchIterator) Next(module *starlark.Value) bool {
 
 func (b *batch) load(in toolchain.Unit) (result readResult) {
 	defer recoverAsError(&result.err)
-	if result.module, result.err = b.read(in); result.err == nil && b.analyze {
+	if result.module, result.err = b.read(in); result.err == nil && b.analyze && !b.whole {
 		result.err = b.prepare(result.module)
 	}
 	return result

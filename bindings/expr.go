@@ -21,13 +21,14 @@ func declareExpr(r *registry) {
 		equal:  func(a, b any) (bool, error) { return a.(engine.Expr).Equal(b.(engine.Expr)) },
 		hash:   func(e any) (uint32, error) { return hashExpr(r.host.seed, e.(engine.Expr), 2), nil },
 	}
-	field(r, "kind", "`constant`, `unknown`, `addrec`, or else the operation's name in LLVM IR.", engine.Expr.Kind)
+	field(r, "kind", "`constant`, `unknown`, `addrec`, `load`, `strlen`, `hoisted`, or else the operation's name in LLVM IR.", engine.Expr.Kind)
 	field(r, "type", "Its type.", engine.Expr.Type)
 	field(r, "operands", "Its parts; for an addrec, the start and the steps.", engine.Expr.Operands)
 	field(r, "start", "An addrec's value in the first iteration, or None.", engine.Expr.Start)
 	field(r, "step", "What an addrec gains in each iteration, or None.", engine.Expr.Step)
-	field(r, "loop", "An addrec's loop, or None.", engine.Expr.Loop)
-	field(r, "value", "The value that an unknown stands for, or None.", engine.Expr.Value)
+	field(r, "loop", "An addrec's loop, or the one on whose entry a load, a strlen or a hoisted value is taken; or None.", engine.Expr.Loop)
+	field(r, "value", "The value that an unknown or a hoisted one stands for, or None.", engine.Expr.Value)
+	field(r, "address", "The pointer that a load or a strlen reads through, or None.", engine.Expr.Address)
 	field(r, "predicate", "The test of an icmp, or None.", func(e engine.Expr) any { return orNone(e.Predicate()) })
 	field(r, "signed", "A constant as a signed int, or None.", engine.Expr.Signed)
 	field(r, "unsigned", "A constant as an unsigned int, or None.", engine.Expr.Unsigned)

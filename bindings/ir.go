@@ -23,11 +23,21 @@ func declareIR(r *registry) {
 		}
 		return engine.Parse(&c.ctx, name, text)
 	})
-	r.function("ir.each(paths, promote = False, flags = [], analyze = True, function = None, cargo_flags = [], cache = True)",
+	r.function("ir.each(paths, promote = False, flags = [], analyze = True, function = None, cargo_flags = [], cache = True, whole_program = False)",
 		"For a `for` loop: the modules of many files, directories, compilation databases and Cargo projects, in order. They are read, "+
 			"and with `analyze` also verified and analysed, in parallel and only a few ahead. Given a `function` name, only "+
 			"those that match it are verified. A bad file is reported and skipped, and the script then ends with status 1. "+
-			"The result's `failures` lists those messages.", eachModule)
+			"The result's `failures` lists those messages. With `whole_program` all are read first, and given to `ir.whole_program`; "+
+			"then one bad file leaves none.", eachModule)
+	r.function("ir.whole_program(modules)", "Declares that the modules are all of a program's own code: nothing else calls their "+
+		"functions, except `main`, or uses their variables. Their answers then follow calls across modules, and use what all callers pass "+
+		"and which variables are never written. Strict counts and passes rely on none of that.", func(c *call) (any, error) {
+		var modules []*engine.Module
+		if err := c.unpack(&modules); err != nil {
+			return nil, err
+		}
+		return nil, engine.WholeProgram(modules...)
+	})
 }
 
 func readModule(c *call) (any, error) {

@@ -15,6 +15,7 @@ func newRegistry(h *Host) *registry {
 		declareLoop,
 		declareFrames,
 		declareCounts,
+		declareMemory,
 		declareExpr,
 		declareSCEV,
 		declareAssumptions,

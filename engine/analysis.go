@@ -5,6 +5,7 @@ import (
 
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/nest"
 	"scevscript/engine/internal/scev"
 	"scevscript/engine/internal/terms"
@@ -45,10 +46,15 @@ func (fn *function) analysis() (*snapshot, error) {
 
 func (fn *function) isAnalysed() bool {
 	s := fn.analysed
-	return s != nil && s.of == fn.now() && s.State() == s.of.at // a pass may have revised it since
+	return s != nil && s.of == fn.now() && s.State() == s.of.at && // a pass may have revised it since
+		s.Knows(fn.options())
 }
 
-// analyse brings fn.analysed up to date. It touches nothing outside fn, so it may run in parallel.
+func (fn *function) options() scev.Options {
+	return scev.Options{Program: fn.module.program(), Trust: memory.Informed}
+}
+
+// analyse brings fn.analysed up to date. While the program is held, it may run in parallel.
 func (fn *function) analyse() error {
 	if fn.isAnalysed() {
 		return nil
@@ -56,7 +62,7 @@ func (fn *function) analyse() error {
 	if err := fn.verify(); err != nil {
 		return err
 	}
-	var options scev.Options
+	options := fn.options()
 	var lost error
 	if len(fn.assumptions) > 0 {
 		options.Assume = func(x *expr.Arena) (conditions []expr.Expr) {

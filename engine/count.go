@@ -25,18 +25,18 @@ func (l Loop) MaxBackedges() (Expr, error) {
 // StrictBackedges is [Loop.Backedges] if that also bounds the runs that never leave l, because they
 // end inside a call or in an endless inner loop. A transformation may rely only on the strict counts.
 func (l Loop) StrictBackedges() (Expr, error) {
-	return askLoop(l, func(s *snapshot, id flow.Loop) Expr { return s.expr(s.StrictCount(id).Exact) })
+	return askLoop(l, func(s *snapshot, id flow.Loop) Expr { return s.expr(s.ReliableCount(id).Exact) })
 }
 
 // StrictMaxBackedges returns a number of backedges that no run exceeds, or the zero Expr.
 func (l Loop) StrictMaxBackedges() (Expr, error) {
-	return askLoop(l, func(s *snapshot, id flow.Loop) Expr { return s.expr(s.StrictCount(id).Max) })
+	return askLoop(l, func(s *snapshot, id flow.Loop) Expr { return s.expr(s.ReliableCount(id).Max) })
 }
 
 // StrictConstantMax returns a constant number of backedges that no run exceeds, or nil.
 func (l Loop) StrictConstantMax() (*big.Int, error) {
 	return askLoop(l, func(s *snapshot, id flow.Loop) *big.Int {
-		if count := s.StrictCount(id); count.Bounded {
+		if count := s.ReliableCount(id); count.Bounded {
 			return count.ConstantMax.Big()
 		}
 		return nil

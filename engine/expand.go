@@ -149,7 +149,7 @@ func (s *snapshot) isNewTo(e Expr) bool {
 
 func (fn *function) expandOptions() expand.Options {
 	t, _ := target.ForTriple(fn.ir.Module.Triple)
-	return expand.Options{Target: t, ProveFlags: true}
+	return expand.Options{Target: t, ProveFlags: true, MayCall: true}
 }
 
 // request converts all but the expression and the place.

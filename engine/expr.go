@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 
@@ -36,6 +37,10 @@ func (e Expr) Err() (err error) {
 			err = part.Value().Err()
 		case expr.AddRec:
 			err = part.Loop().Err()
+		case expr.Load, expr.StrLen:
+			err = cmp.Or(part.Loop().Err(), part.Address().Err())
+		case expr.Hoisted:
+			err = cmp.Or(part.Loop().Err(), part.Value().Err())
 		}
 		return err != nil
 	})
@@ -114,12 +119,20 @@ func (e Expr) Operands() []Expr {
 	return mapped(e.s.X.Args(e.id), e.s.expr)
 }
 
-// Value returns the value that an unknown stands for.
+// Value returns the value that an unknown stands for, or the instruction of a hoisted one.
 func (e Expr) Value() Value {
-	if !e.is(expr.Unknown) {
+	if !e.is(expr.Unknown) && !e.is(expr.Hoisted) {
 		return Value{}
 	}
-	return e.s.fn.value(e.s.X.Value(e.id))
+	return e.s.fn.value(max(e.s.X.Value(e.id), e.s.X.Instruction(e.id)))
+}
+
+// Address returns the pointer that a load or a strlen reads through.
+func (e Expr) Address() Expr {
+	if e.IsZero() {
+		return Expr{}
+	}
+	return e.s.expr(e.s.X.Address(e.id))
 }
 
 // Predicate returns the test of an icmp, or "".
@@ -130,12 +143,12 @@ func (e Expr) Predicate() string {
 	return e.s.X.Pred(e.id).String()
 }
 
-// Loop returns the loop of a recurrence.
+// Loop returns the loop of a recurrence, or the one on whose entry a load, a strlen or a hoisted value is taken.
 func (e Expr) Loop() Loop {
-	if !e.is(expr.AddRec) {
+	if e.IsZero() || !e.is(expr.AddRec) && !e.s.X.Kind(e.id).IsEntry() {
 		return Loop{}
 	}
-	return e.s.fn.loop(e.s.G, e.s.X.Loop(e.id))
+	return e.s.fn.loop(e.s.G, max(e.s.X.Loop(e.id), e.s.X.EntryOf(e.id)))
 }
 
 // Start returns a recurrence's value in the first iteration.
@@ -169,7 +182,8 @@ func (e Expr) constant(signed bool) *big.Int {
 }
 
 // Bindings are what [Expr.Eval] may use. Numbers wrap to the width they are needed in, a pointer's
-// is its address, and spare ones are ignored.
+// is its address, and spare ones are ignored. A value inside a loop stands for what it is on entry,
+// so a load there binds the load(...) of its address.
 type Bindings struct {
 	Values     map[Value]*big.Int
 	Iterations map[Loop]*big.Int // counted from 0
@@ -198,10 +212,24 @@ func (e Expr) Eval(b Bindings) (_ *big.Int, err error) {
 	}
 	result, ok := e.s.X.Eval(e.id, expr.Env{
 		Value:     func(v ir.Value) (n apint.Int, ok bool) { n, ok = values[v]; return n, ok },
+		Entry:     func(leaf expr.Expr) (apint.Int, bool) { return e.s.boundOnEntry(leaf, values) },
 		Iteration: func(l flow.Loop) (n apint.Int, ok bool) { n, ok = iterations[e.s.G.Header(l)]; return n, ok },
 	})
 	if !ok {
 		return nil, nil
 	}
 	return result.Big(), nil
+}
+
+// boundOnEntry returns the number that is bound to an instruction which an entry leaf comes from.
+func (s *snapshot) boundOnEntry(leaf expr.Expr, values map[ir.Value]apint.Int) (apint.Int, bool) {
+	if s.of != s.fn.now() {
+		return apint.Int{}, false
+	}
+	for _, v := range s.Witnesses(leaf) {
+		if n, bound := values[v]; bound && s.F.Type(v) == s.X.Type(leaf) {
+			return n, true
+		}
+	}
+	return apint.Int{}, false
 }

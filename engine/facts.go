@@ -145,7 +145,7 @@ func (f Function) Assuming(conditions ...Expr) (_ Function, err error) {
 func (s *snapshot) checkAssumption(id expr.Expr) error {
 	computed := func(part expr.Expr) bool {
 		kind := s.X.Kind(part)
-		return kind == expr.AddRec || kind == expr.Unknown && s.F.IsInstr(s.X.Value(part))
+		return kind == expr.AddRec || kind.IsEntry() || kind == expr.Unknown && s.F.IsInstr(s.X.Value(part))
 	}
 	switch {
 	case s.X.Type(id) != ir.I1:

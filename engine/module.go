@@ -19,9 +19,10 @@ type Module struct {
 	functions []*function // parallel to ir.Funcs
 	byIR      map[*ir.Func]*function
 	retention retention
-	promote   bool // promote each function's variables as it is loaded
-	editors   int  // the calls of Function.Edit that are under way
-	callbacks int  // how many calls of readOnly are under way
+	linked    *program // made on first need
+	promote   bool     // promote each function's variables as it is loaded
+	editors   int      // the calls of Function.Edit that are under way
+	callbacks int      // how many calls of readOnly are under way
 }
 
 // Parse reads a module from the text of LLVM 14 to 22. The name appears in messages. Bodies are

@@ -37,6 +37,7 @@ func (r *retention) retain(fn *function) {
 // analyseWindow verifies the functions on all cores, and analyses those with loops that have never
 // been, until half of what can be retained is used.
 func (m *Module) analyseWindow(functions []*function) error {
+	defer m.holdProgram()()
 	var used atomic.Int64
 	work := func(fn *function) error {
 		err := fn.verify()

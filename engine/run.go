@@ -190,6 +190,9 @@ func (r *runner) attempt(name string, work func() error) (err error) {
 
 // eachUnit runs work on the functions to which a pass of the given kind applies.
 func (r *runner) eachUnit(kind pass.Pass, work func(*function, *pass.Unit) error) error {
+	if kind.NeedsLoops {
+		defer r.module.holdProgram()()
+	}
 	functions := r.functions()
 	remarks := make([][]Remark, len(functions))
 	visit := func(i int) error {
@@ -216,6 +219,9 @@ func (r *runner) visit(fn *function, kind pass.Pass, work func(*function, *pass.
 	}
 	defer fn.dropPassAnalysis()
 	u := r.unit(fn, kind.Name, remarks)
+	if kind.NeedsLoops {
+		u.Program = r.module.program()
+	}
 	switch {
 	case kind.NeedsLoops && u.Graph().NumLoops() == 0:
 		return nil

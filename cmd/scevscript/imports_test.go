@@ -16,7 +16,7 @@ var layers = [][]string{
 	{"bindings/internal/buildcache", "engine/internal/target", "engine/internal/poly", "engine/internal/linear"},
 	{"bindings/internal/toolchain", "engine/internal/ir", "engine/internal/lsr/solver"},
 	{"engine/internal/irtext", "engine/internal/flow"},
-	{"engine/internal/behaviour", "engine/internal/llirconv", "engine/internal/verify"},
+	{"engine/internal/behaviour", "engine/internal/memory", "engine/internal/llirconv", "engine/internal/verify"},
 	{"engine/internal/source", "engine/internal/loopform", "engine/internal/interp", "engine/internal/gen"},
 	{"engine/internal/ssa"},
 	{"engine/internal/restructure"},

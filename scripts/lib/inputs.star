@@ -7,6 +7,7 @@ INPUT_FLAGS = [
     flags.string("cflags", "extra flags for the compiler", default = "", placeholder = "FLAGS"),
     flags.string("cargo-flags", "extra flags for cargo, such as features", default = "", placeholder = "FLAGS"),
     flags.bool("no-cache", "compile everything again, and keep nothing"),
+    flags.bool("whole-program", "assume that the inputs are all the code that calls their functions or uses their variables"),
 ]
 
 INPUTS = [flags.arg("files", KINDS, many = True, placeholder = "FILE")] + INPUT_FLAGS
@@ -22,6 +23,7 @@ def modules(args, promote = True, **options):
         flags = flags.split(args.cflags),
         cargo_flags = flags.split(args.cargo_flags),
         cache = not args.no_cache,
+        whole_program = args.whole_program,
         **options
     )
 

@@ -106,7 +106,7 @@ func (m *Manager) Verify() error {
 func (m *Manager) Evolution(ctx context.Context, options scev.Options, premises any) (*scev.Analysis, error) {
 	g, old := m.current(), m.scev
 	switch now := m.f.Checkpoint(); {
-	case old == nil || m.premises != premises:
+	case old == nil || m.premises != premises || !old.Knows(options):
 		m.DropEvolution()
 		a, err := scev.Analyze(ctx, m.f, g, options)
 		if err != nil {

@@ -30,6 +30,11 @@ func newCollector(a *scev.Analysis) *collector {
 
 // add keeps a claim, unless the analysis had no answer.
 func (c *collector) add(claim Claim) {
+	for _, e := range append([]expr.Expr{claim.Expr, claim.Other}, claim.Given...) {
+		if c.X.Any(e, func(part expr.Expr) bool { return c.X.Kind(part).IsEntry() }) {
+			return // neither checker reads memory on entry
+		}
+	}
 	if claim.Expr != expr.None || claim.Kind == Ends || claim.Kind == NeverTaken {
 		c.Claims = append(c.Claims, claim)
 	}

@@ -7,6 +7,7 @@ import (
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/loopform"
+	"scevscript/engine/internal/memory"
 )
 
 // A ledger lists the instructions that commits have made, by what they compute. It mentions no expression, so it
@@ -128,7 +129,9 @@ func (p *Plan) record(s *Step, c computation) {
 	if s.sharing == private {
 		return
 	}
-	x.ledger.add(c, s.value, s.flags)
+	if !s.readsMemory() { // the ledger outlasts edits to memory
+		x.ledger.add(c, s.value, s.flags)
+	}
 	if s.equals == expr.None {
 		return
 	}
@@ -143,10 +146,13 @@ func (x *Expander) insert(s *Step, args []ir.Value, name string) ir.Value {
 		return x.f.Insert(x.f.Before(x.f.FirstNonPhi(s.header)), ir.Instr{Op: ir.OpPhi, Type: s.Type, Name: name})
 	}
 	b := x.f.Builder(s.At.Position)
+	if s.Op == ir.OpCall && s.readsMemory() {
+		return b.Call(memory.DeclareStrLen(x.f), args, nil, name)
+	}
 	if s.Op == ir.OpCall {
 		return b.Intrinsic(s.Intrinsic, s.Type, args, cmp.Or(name, s.Opcode()))
 	}
-	return b.Insert(ir.Instr{Op: s.Op, Type: s.Type, Flags: s.flags, Pred: s.Pred, Source: s.source, Args: args, Name: name})
+	return b.Insert(ir.Instr{Op: s.Op, Type: s.Type, Flags: s.flags, Pred: s.Pred, Source: s.source, Align: s.align, Args: args, Name: name})
 }
 
 // connect gives a new phi one entry for each edge into its header.

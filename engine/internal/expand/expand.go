@@ -51,6 +51,8 @@ type Options struct {
 	DropFlags bool
 	// ProveFlags gives the increment of a new phi the no-wrap flags that hold where it stands.
 	ProveFlags bool
+	// MayCall lets a plan call strlen, which no pass should do for a count.
+	MayCall bool
 	// Avoid names the analysed values that must not be reused. An expression's leaves are used regardless.
 	Avoid func(ir.Value) bool
 }

@@ -19,6 +19,9 @@ func (p *planner) value(e expr.Expr, at Position) Operand {
 	if p.x.Kind(e) == expr.Unknown {
 		return p.leaf(e, at)
 	}
+	if p.x.Kind(e).IsEntry() {
+		return p.entryLeaf(e, at)
+	}
 	if l := p.x.Loop(e); l != 0 && !p.g.Dominates(p.g.Header(l), at.Block) {
 		return p.refuse(BeforeLoop, e)
 	}

@@ -74,6 +74,9 @@ func (x *Expander) fitsBefore(rec expr.Expr, l flow.Loop) bool {
 	}
 	return !x.x.Any(rec, func(e expr.Expr) bool {
 		other := x.x.Loop(e)
+		if x.x.Kind(e).IsEntry() {
+			return true
+		}
 		return !x.g.Available(x.f, x.x.Value(e), entry.Position) ||
 			other != flow.NoLoop && other != l && !x.g.Dominates(x.g.Header(other), entry.Block)
 	})

@@ -15,6 +15,7 @@ const (
 	NoPosition   Reason = "no-position"   // the use is unreachable, or no instruction can stand where one is needed
 	NotAvailable Reason = "not-available" // a leaf does not dominate the use
 	BeforeLoop   Reason = "outside-loop"  // the use can be reached without entering a recurrence's loop
+	UnsafeRead   Reason = "unsafe-read"   // it would read memory, or compute something, that the program might not
 	NeedsPhi     Reason = "needs-phi"     // see Request.NoPhis
 	WrongType    Reason = "wrong-type"    // no pointer cast leads to Request.Type
 	TooDeep      Reason = "too-deep"      // see maxDepth
@@ -48,6 +49,7 @@ type Step struct {
 	Refusals []Refusal
 
 	flags   ir.Flags
+	align   uint64 // of a load
 	name    string
 	sharing sharing
 	closes  Operand   // the phi whose increment this is
@@ -69,6 +71,9 @@ type instruction struct {
 
 // Opcode returns the name of the step's operation or intrinsic.
 func (s *Step) Opcode() string {
+	if s.Op == ir.OpCall && s.name == strLen {
+		return s.name
+	}
 	if s.Op == ir.OpCall && s.Intrinsic != ir.NotIntrinsic && s.Intrinsic != ir.OtherIntrinsic {
 		return s.Intrinsic.String()[len("llvm."):]
 	}

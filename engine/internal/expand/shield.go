@@ -32,7 +32,7 @@ func (p *planner) addsPoison(e, other expr.Expr, at Position) bool {
 	w.allow(other, flow.NoLoop)
 	adds := p.x.Size(e) > maxWalk || p.x.Any(e, func(part expr.Expr) bool {
 		v := p.x.Value(part)
-		return v != 0 && !w.clean(v, at, false)
+		return v != 0 && !w.clean(v, at, false) || p.x.Kind(part).IsEntry() && part != other
 	})
 	p.local = p.local || !adds && w.local
 	return adds
@@ -52,7 +52,7 @@ const (
 // which no longer shows that the step is ignored when the count is 0. The product keeps two variable factors, or folds
 // into a recurrence, so a leaf of some loop's step that appears in either is frozen, next to that loop or after it.
 func (p *planner) findLostShields(e expr.Expr, at Position) {
-	if len(p.x.Args(e)) > 0 && len(p.indexed().stepLeaves) > 0 {
+	if len(p.x.Args(e)) > 0 && (len(p.indexed().stepLeaves) > 0 || p.x.HasEntries()) {
 		p.visitForShields(e, plainly, at)
 	}
 }

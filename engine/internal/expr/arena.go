@@ -37,12 +37,13 @@ type node struct {
 	depth     uint16 // saturating
 	typ       ir.Type
 	bits      int32
-	aux       uint32 // by kind: index of the constant, ir.Value, flow.Loop or ir.Predicate
+	aux       uint32 // by kind: index of the constant or the entry, ir.Value, flow.Loop or ir.Predicate
 	first     uint32 // operands, in Arena.operands
 	count     uint32
 	hash      uint32
 	size      uint32    // as a tree, saturating
 	latest    int32     // one more than the index of the last block that defines a leaf or heads a recurrence
+	reach     int32     // the same, with the headers of the loops of entry leaves
 	innermost flow.Loop // the last loop with a recurrence in here
 }
 
@@ -54,6 +55,9 @@ type Arena struct {
 	operands  []Expr
 	constants []apint.Int
 	table     []Expr // open addressing; the length is a power of two
+
+	entries    []entry
+	entryIndex map[entry]uint32
 
 	retirements []retirement // by increasing index
 }
@@ -109,12 +113,18 @@ func (x *Arena) summarize(n *node, operands []Expr) {
 		if b := x.f.BlockOf(ir.Value(n.aux)); b != 0 {
 			n.latest = x.mark(b)
 		}
+	case Load, StrLen, Hoisted:
+		at := x.entries[n.aux]
+		header, address := x.g.Header(at.loop), &x.nodes[at.address]
+		n.latest, n.reach = x.mark(x.g.Idom(header)), x.mark(header)
+		n.size, n.depth = min(1+address.size, math.MaxInt32), min(address.depth, math.MaxUint16-1)+1
 	}
+	n.reach = max(n.reach, n.latest)
 	for _, operand := range operands {
 		o := &x.nodes[operand]
 		n.size = min(n.size+o.size, math.MaxInt32)
 		n.depth = max(n.depth, min(o.depth, math.MaxUint16-1)+1)
-		n.latest, n.innermost = max(n.latest, o.latest), max(n.innermost, o.innermost)
+		n.latest, n.reach, n.innermost = max(n.latest, o.latest), max(n.reach, o.reach), max(n.innermost, o.innermost)
 	}
 }
 

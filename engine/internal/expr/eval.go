@@ -10,6 +10,7 @@ import (
 type Env struct {
 	Value     func(ir.Value) (apint.Int, bool)  // a pointer's value is its address
 	Iteration func(flow.Loop) (apint.Int, bool) // counted from 0
+	Entry     func(Expr) (apint.Int, bool)      // the value of an entry leaf
 	VScale    int64
 }
 
@@ -55,6 +56,11 @@ func (v *evaluator) compute(e Expr) apint.Int {
 			return v.require(apint.Int{}, null)
 		}
 		return v.require(v.env.Value(x.Value(e)))
+	case Load, StrLen, Hoisted:
+		if v.env.Entry == nil {
+			return v.require(apint.Int{}, false)
+		}
+		return v.require(v.env.Entry(e))
 	case Trunc, ZExt, SExt, PtrToInt:
 		return v.eval(operands[0]).Wrap(x.Bits(operands[0]), kind == SExt)
 	case Ctlz, Cttz, Ctpop, Sqrt:

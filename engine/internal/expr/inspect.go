@@ -98,7 +98,7 @@ func (x *Arena) Invariant(e Expr, l flow.Loop) bool {
 	first := x.g.Index(blocks[0])
 	return !x.Any(e, func(part Expr) bool {
 		kind, at := x.Kind(part), x.Latest(part)
-		return (kind == Unknown || kind == AddRec) && at >= first && at < first+len(blocks)
+		return (kind.IsLeaf() || kind == AddRec) && at >= first && at < first+len(blocks)
 	})
 }
 

@@ -28,6 +28,9 @@ const (
 	Sqrt
 	PtrToInt
 	Unknown
+	Load // this and the next two are entry leaves (entry.go)
+	StrLen
+	Hoisted
 )
 
 // String returns the operation's name in LLVM IR.
@@ -35,8 +38,15 @@ func (k Kind) String() string {
 	return [...]string{
 		"none", "constant", "vscale", "trunc", "zext", "sext", "add", "mul", "udiv", "addrec", "umax", "smax", "umin",
 		"smin", "umin_seq", "icmp", "select", "ctlz", "cttz", "ctpop", "sqrt", "ptrtoint", "unknown",
+		"load", "strlen", "hoisted",
 	}[k]
 }
+
+// IsLeaf reports whether k stands for a value of the program, and not for an operation or a constant.
+func (k Kind) IsLeaf() bool { return k >= Unknown }
+
+// IsEntry reports whether k is Load, StrLen or Hoisted.
+func (k Kind) IsEntry() bool { return k > Unknown }
 
 // IsMinMax reports whether k is one of the five minima and maxima.
 func (k Kind) IsMinMax() bool { return k >= UMax && k <= SeqUMin }

@@ -18,6 +18,8 @@ func (x *Arena) Compare(a, b Expr) int {
 			return x.constants[m.aux].Cmp(x.constants[n.aux])
 		case m.kind == Unknown:
 			return x.compareLeaves(a, b)
+		case m.kind.IsEntry():
+			return x.compareEntries(a, b)
 		case m.aux != n.aux:
 			return cmp.Compare(m.aux, n.aux)
 		case m.count != n.count:

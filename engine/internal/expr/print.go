@@ -50,6 +50,9 @@ func (p *printer) countUses(e Expr) {
 		for _, operand := range p.x.Args(e) {
 			p.countUses(operand)
 		}
+		if address := p.x.Address(e); address != None {
+			p.countUses(address)
+		}
 	}
 }
 
@@ -95,6 +98,8 @@ func (p *printer) spell(e Expr) {
 		p.text("vscale")
 	case Unknown:
 		p.text(x.leafText(x.Value(e)))
+	case Load, StrLen, Hoisted:
+		p.entry(e)
 	case Trunc, ZExt, SExt, PtrToInt:
 		p.text("(", kind.String(), " ", x.typeText(x.Arg(e, 0)))
 		p.list(e, " ", "", " to ")

@@ -28,4 +28,4 @@ func (x *Arena) retired(e Expr) bool {
 }
 
 // Reach returns the index in the graph's order of the last block whose analysis says something about e, or -1.
-func (x *Arena) Reach(e Expr) int { return x.Latest(e) }
+func (x *Arena) Reach(e Expr) int { return int(x.nodes[e].reach) - 1 }

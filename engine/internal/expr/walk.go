@@ -140,12 +140,16 @@ func (x *Arena) importPart(from *Arena, e Expr, done map[Expr]Expr) Expr {
 	if from.Kind(e) == Unknown && x.f.Erased(from.Value(e)) {
 		return None
 	}
-	l := from.Loop(e)
+	l := max(from.Loop(e), from.EntryOf(e))
 	if l != flow.NoLoop {
 		header := from.g.Header(l)
 		if l = x.g.LoopOf(header); l == flow.NoLoop || x.g.Header(l) != header {
 			return None
 		}
+	}
+	if from.Kind(e).IsEntry() {
+		done[e] = x.importEntry(from, e, l, done)
+		return done[e]
 	}
 	operands := make([]Expr, len(from.Args(e)))
 	for i, operand := range from.Args(e) {

@@ -49,6 +49,7 @@ type builder struct {
 	params   int
 	open     []*loop // the loops around current, outermost first
 	serial   int
+	world    world
 	unwinds  bool            // the function has a personality
 	declared map[string]bool // the lines that follow the function
 }

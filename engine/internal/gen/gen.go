@@ -28,6 +28,7 @@ type Options struct {
 	Simple bool   // one nest, with little in it but its counters and exit tests
 	Arrays bool   // mostly counted loops that walk arrays, as strength reduction likes them
 	Rare   bool   // also the idioms and control flow of rare.go
+	Memory bool   // instead of all that, loops whose bounds and counters live in memory (fields.go)
 	Typed  bool   // typed pointers, and no syntax newer than LLVM 14
 	Triple string // x86-64 Linux if empty
 }
@@ -52,15 +53,24 @@ func Program(seed uint64, opts Options) string {
 	b.opts.Triple = cmp.Or(opts.Triple, "x86_64-unknown-linux-gnu")
 	signature := b.signature()
 	b.place(b.newBlock("entry"))
-	b.allocate()
-	b.loop()
-	for nests := 1; nests < opts.Nests || !opts.Simple && b.chance(25); nests++ {
-		b.statements(2)
-		b.loop()
+	if opts.Memory {
+		b.opts.Typed = false
+		b.memoryNests()
+	} else {
+		b.nests()
 	}
 	b.observe(b.recent())
 	b.emit("ret %s", b.typed(b.convert(b.recent(), b.opts.Bits)))
 	return b.module(signature)
+}
+
+func (b *builder) nests() {
+	b.allocate()
+	b.loop()
+	for nests := 1; nests < b.opts.Nests || !b.opts.Simple && b.chance(25); nests++ {
+		b.statements(2)
+		b.loop()
+	}
 }
 
 // signature puts the parameters in scope and returns the function's first line.

@@ -36,6 +36,8 @@ const (
 	ImmArg
 	SignExt
 	ZeroExt
+	NoCapture
+	WritesArgMemOnly // besides errno and inaccessible memory; it may read more
 )
 
 // Attrs are the attributes of a function, a call, a parameter or a result. They are shared and never

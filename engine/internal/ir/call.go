@@ -53,7 +53,7 @@ func (f *Func) CallAttrs(v Value) Attr {
 	if g := f.CalledFunc(v); g != nil {
 		callee := g.FnAttrs().Set | intrinsics[g.Intrinsic].attrs
 		if len(site.Bundles) > 0 && g.Intrinsic != Assume { // a bundle may touch any memory
-			callee &^= NoRead | NoWrite | ArgMemOnly | InaccessibleMemOnly
+			callee &^= NoRead | NoWrite | ArgMemOnly | InaccessibleMemOnly | WritesArgMemOnly
 		}
 		set |= callee
 	}

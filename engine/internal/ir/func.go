@@ -45,6 +45,7 @@ type Func struct {
 	journal  []edit
 	touched  uint64 // the last period of the module's history in which it changed
 	version  uint64
+	listed   bool // it is among the edited functions that await DrainEdited
 	diverged bool // it is a clone of an edited function
 
 	// Built on first need:

@@ -33,6 +33,7 @@ type Global struct {
 	Inexact bool
 	// Local says that references bind within this shared object: by linkage, visibility or dso_local.
 	Local                 bool
+	UsedByData            bool // an initialiser, an alias or a section may lead to it
 	ExternWeak            bool // its address may be null
 	ExternallyInitialized bool
 	ThreadLocal           bool
@@ -113,12 +114,20 @@ func (m *Module) NewPool() *Func {
 	return pool
 }
 
-// LoadInt returns, reduced as signed, what a load of the integer type t reads at a byte offset into
-// g. It fails unless g is constant and final and those bytes are all plain integer data.
+// LoadInt is InitialInt for a constant, which holds that value for good.
 func (m *Module) LoadInt(g *Global, offset uint64, t Type) (apint.Int, bool) {
+	if !g.Constant {
+		return apint.Int{}, false
+	}
+	return m.InitialInt(g, offset, t)
+}
+
+// InitialInt returns, reduced as signed, what a load of the integer type t reads at a byte offset into
+// g when the program starts. It fails unless g is final and those bytes are all plain integer data.
+func (m *Module) InitialInt(g *Global, offset uint64, t Type) (apint.Int, bool) {
 	size, ok := m.SizeOf(g)
 	n := m.Layout.StoreSize(t).Bytes
-	if !ok || !g.Constant || g.ExternallyInitialized || !t.IsInt() || offset > size || n > size-offset {
+	if !ok || g.ExternallyInitialized || !t.IsInt() || offset > size || n > size-offset {
 		return apint.Int{}, false
 	}
 	c, err := m.Initializer(g)

@@ -10,8 +10,9 @@ import (
 type history struct {
 	period uint64
 
-	mu  sync.Mutex // functions are edited in parallel
-	log []touch
+	mu     sync.Mutex // functions are edited in parallel
+	log    []touch
+	edited []*Func
 }
 
 // touch records the state of a function before its first change in a period.
@@ -23,12 +24,29 @@ type touch struct {
 
 // willChange is called before every edit and rollback of f.
 func (f *Func) willChange() {
+	if h := f.Module.history; !f.listed {
+		f.listed = true
+		h.mu.Lock()
+		h.edited = append(h.edited, f)
+		h.mu.Unlock()
+	}
 	if h := f.Module.history; f.touched != h.period {
 		f.touched = h.period
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		h.log = append(h.log, touch{f, f.Checkpoint(), h.period})
 	}
+}
+
+// DrainEdited returns, in no particular order, the functions that were edited or rolled back since the
+// last call. None may be being edited.
+func (m *Module) DrainEdited() []*Func {
+	edited := m.history.edited
+	for _, f := range edited {
+		f.listed = false
+	}
+	m.history.edited = nil
+	return edited
 }
 
 // ModuleCheckpoint is a state of every function of one module.

@@ -21,6 +21,10 @@ func attrKeyword(word string) (ir.Attr, bool) {
 		return ir.NoAlias, true
 	case "returned":
 		return ir.Returned, true
+	case "nocapture":
+		return ir.NoCapture, true
+	case "inaccessiblemem_or_argmemonly":
+		return ir.WritesArgMemOnly, true
 	case "immarg":
 		return ir.ImmArg, true
 	case "signext":
@@ -75,8 +79,8 @@ func attrKeyword(word string) (ir.Attr, bool) {
 		"byval", "captures", "cold", "coro_elide_safe", "coro_only_destroy_when_complete", "dead_on_return",
 		"dead_on_unwind", "denormal_fpenv", "dereferenceable", "dereferenceable_or_null",
 		"disable_sanitizer_instrumentation", "elementtype", "flatten", "fn_ret_thunk_extern", "hot", "hybrid_patchable",
-		"inaccessiblemem_or_argmemonly", "inalloca", "initializes", "inlinehint", "inreg", "jumptable", "memory", "naked",
-		"nest", "nocallback", "nocapture", "nocf_check", "nocreateundeforpoison", "nodivergencesource", "noext",
+		"inalloca", "initializes", "inlinehint", "inreg", "jumptable", "memory", "naked",
+		"nest", "nocallback", "nocf_check", "nocreateundeforpoison", "nodivergencesource", "noext",
 		"nofpclass", "noimplicitfloat", "noinline", "nomerge", "nonlazybind", "nooutline", "noprofile", "norecurse",
 		"noredzone", "nosanitize_bounds", "nosanitize_coverage", "optdebug", "optforfuzzing", "preallocated",
 		"range", "safestack", "sanitize_address", "sanitize_alloc_token", "sanitize_hwaddress",
@@ -192,6 +196,8 @@ func (p *parser) attributeArguments(word string, a *ir.Attrs) {
 		p.pos = open
 		if inside := p.parenthesised(); word == "memory" {
 			a.Set |= memoryAttrs(inside)
+		} else if word == "captures" && !strings.Contains(inside, "provenance") {
+			a.Set |= ir.NoCapture
 		}
 		return
 	}
@@ -216,7 +222,7 @@ func (p *parser) interval() *ir.Interval {
 
 // memoryAttrs translates the inside of memory(...), such as "read, argmem: readwrite".
 func memoryAttrs(inside string) ir.Attr {
-	set := ir.NoRead | ir.NoWrite | ir.ArgMemOnly | ir.InaccessibleMemOnly
+	set := ir.NoRead | ir.NoWrite | ir.ArgMemOnly | ir.InaccessibleMemOnly | ir.WritesArgMemOnly
 	for item := range strings.SplitSeq(inside, ",") {
 		place, access, found := strings.Cut(item, ":")
 		if !found {
@@ -234,6 +240,9 @@ func memoryAttrs(inside string) ir.Attr {
 		}
 		if place = strings.TrimSpace(place); place != "argmem" {
 			set &^= ir.ArgMemOnly
+		}
+		if strings.Contains(access, "write") && place != "argmem" && place != "inaccessiblemem" && place != "errnomem" {
+			set &^= ir.WritesArgMemOnly
 		}
 		if place != "inaccessiblemem" {
 			set &^= ir.InaccessibleMemOnly

@@ -204,7 +204,10 @@ func (p *parser) placement(g *ir.Global) bool {
 			p.name('$')
 			p.expect(')')
 		}
-	case p.eatWord("section"), p.eatWord("partition"), p.eatWord("code_model"):
+	case p.eatWord("section"):
+		g.UsedByData = true
+		p.quoted()
+	case p.eatWord("partition"), p.eatWord("code_model"):
 		p.quoted()
 	default:
 		return false

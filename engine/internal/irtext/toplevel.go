@@ -172,7 +172,7 @@ func (p *parser) useListOrder() bool {
 
 func (p *parser) checkForwardUses() {
 	for _, use := range p.top.globalUses {
-		p.checkGlobal(use)
+		p.checkGlobal(use).UsedByData = true
 	}
 	for _, use := range p.top.nodeUses {
 		p.checkNode(use.name.Number, use.offset)

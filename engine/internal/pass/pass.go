@@ -2,7 +2,7 @@
 // driver that runs them: a Pass, the Unit that it works on, and the remarks
 // that it leaves.
 //
-// A pass sees one function, and may read no other function's body. The driver
+// A pass sees one function, and of the others only summaries. The driver
 // runs it on several functions at once, and rolls it back if it fails.
 package pass
 
@@ -12,6 +12,7 @@ import (
 	"scevscript/engine/internal/analyses"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/scev"
 	"scevscript/engine/internal/target"
 )
@@ -43,6 +44,8 @@ type Unit struct {
 
 	// Analyses serves F. If it is nil, the unit makes its own.
 	Analyses *analyses.Manager
+	// Program knows the other functions as they were when the pass began. It may be nil.
+	Program *memory.Program
 }
 
 func (u *Unit) analyses() *analyses.Manager {
@@ -60,10 +63,20 @@ func (u *Unit) Graph() *flow.Graph { return u.analyses().Graph() }
 // SetGraph supplies a snapshot of the function as it is now.
 func (u *Unit) SetGraph(g *flow.Graph) { u.analyses().SetGraph(g) }
 
+// Memory returns the aliasing and the effects of the function as it is now,
+// without any expressions.
+func (u *Unit) Memory() *memory.Function {
+	var view *memory.View
+	if u.Program != nil {
+		view = u.Program.View(memory.Strict)
+	}
+	return memory.New(u.F, u.Graph(), view)
+}
+
 // Analysis returns the complete analysis of the function as it is now. Like
 // Graph, it is computed again after any edit.
 func (u *Unit) Analysis() (*scev.Analysis, error) {
-	a, err := u.analyses().Evolution(u.Ctx, scev.Options{}, nil)
+	a, err := u.analyses().Evolution(u.Ctx, scev.Options{Program: u.Program}, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,7 @@ import (
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/scev/count"
 	"scevscript/engine/internal/scev/evolution"
 	"scevscript/engine/internal/scev/proof"
@@ -32,6 +33,9 @@ import (
 type Options struct {
 	// Assume returns i1 conditions that are taken to hold throughout the function. Those with recurrences are ignored.
 	Assume func(x *expr.Arena) []expr.Expr
+	// Program, if set, tells of the other functions, as far as Trust allows.
+	Program *memory.Program
+	Trust   memory.Trust
 }
 
 // Analysis is the scalar evolution of one verified function. It is not safe for concurrent use. After an edit it must be
@@ -41,6 +45,11 @@ type Analysis struct {
 	F *ir.Func
 	G *flow.Graph
 	B *behaviour.Loops
+	M *memory.Function
+
+	options Options
+	assumed []expr.Expr
+	strict  *Analysis // the same under memory.Strict, made on first need
 
 	facts     proof.Publisher
 	values    evolution.Builder
@@ -61,11 +70,16 @@ type blockState struct {
 
 // New returns the analysis of f, whose control flow is g. It works as it is asked.
 func New(f *ir.Func, g *flow.Graph, options Options) *Analysis {
-	facts := proof.New(f, g)
+	var view *memory.View
+	if options.Program != nil {
+		view = options.Program.View(options.Trust)
+	}
+	facts := proof.New(f, g, view)
 	a := &Analysis{
-		X: facts.X, F: f, G: g, B: facts.B, facts: facts, values: evolution.New(facts),
+		X: facts.X, F: f, G: g, B: facts.B, M: facts.M, options: options, facts: facts, values: evolution.New(facts),
 		solutions: make([]count.Solution, g.NumLoops()+1), blocks: make([]blockState, len(g.Order())), state: f.Checkpoint(),
 	}
+	a.assumed = a.values.Passed()
 	if options.Assume != nil {
 		a.values.Assume(options.Assume(a.X))
 	}

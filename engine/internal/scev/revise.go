@@ -30,6 +30,8 @@ func (a *Analysis) Revise() bool {
 		}
 	}
 	a.B.Forget(touched)
+	a.M.Retract(from, touched.Instrs)
+	a.strict = nil
 	a.facts.Retract(mark, from)
 	a.values.Retract(undone, touched.Instrs)
 	a.revisions = append(a.revisions, int32(from))

@@ -64,6 +64,11 @@ func (a *Analysis) analyseNest(ctx context.Context, nest flow.Loop) error {
 		}
 		a.values.MapBlock(b)
 	}
+	for l := nest; l <= a.G.LastInside(nest); l++ {
+		if s := &a.solutions[l]; count.Suppose(a.values.Evolution, l, s) {
+			a.publishCounts(l)
+		}
+	}
 	a.values.Close()
 	return nil
 }
@@ -132,12 +137,17 @@ func (a *Analysis) solve(l flow.Loop) (found bool) {
 	found = a.values.Solve(l)
 	if s := count.Loop(a.values.Evolution, l); !s.WorseThan(&a.solutions[l]) {
 		a.solutions[l] = s
-		a.values.SetCounts(l, s.Count.Exact, s.IfTaken)
-		a.facts.PublishLimit(l, proof.Limit{Max: s.Strict.Max, ConstantMax: s.Strict.ConstantMax, Bounded: s.Strict.Bounded})
-		a.publishPassedTests(l)
+		a.publishCounts(l)
 	}
 	a.facts.Changed(l)
 	return found
+}
+
+func (a *Analysis) publishCounts(l flow.Loop) {
+	s := &a.solutions[l]
+	a.values.SetCounts(l, s.Count.Exact, s.IfTaken)
+	a.facts.PublishLimit(l, proof.Limit{Max: s.Strict.Max, ConstantMax: s.Strict.ConstantMax, Bounded: s.Strict.Bounded})
+	a.publishPassedTests(l)
 }
 
 // publishPassedTests states that an iteration which got past a != test is not the one in which that test fails. An

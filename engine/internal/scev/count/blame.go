@@ -19,7 +19,7 @@ type Blame struct {
 
 // FindBlame returns the first test of l that has no count, or else the first that has one only under a condition.
 func FindBlame(values *evolution.Evolution, l flow.Loop, s *Solution, ignored func(flow.Edge) bool) Blame {
-	cn, blame, unsure := &counter{values}, Blame{Why: s.Count.Why}, 0
+	cn, blame, unsure := &counter{Evolution: values}, Blame{Why: s.Count.Why}, 0
 	var worst *limit
 	for i, edge := range cn.G.Exits(l) {
 		for j := range s.limits[i] {

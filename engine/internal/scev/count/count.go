@@ -26,6 +26,7 @@ type Count struct {
 	// Without an Exact, Conditional may be the count for the runs in which all the i1 Conditions hold on entry.
 	Conditional expr.Expr
 	Conditions  []expr.Expr
+	Clashes     []Clash // those of them that speak of a store
 }
 
 // Exit is one edge out of a loop.
@@ -49,10 +50,15 @@ type Solution struct {
 }
 
 // counter is what a rule sees: it can ask about values and facts, and can publish nothing.
-type counter struct{ *evolution.Evolution }
+type counter struct {
+	*evolution.Evolution
+	supposed func(expr.Expr) expr.Expr // if set, it rewrites the sides of every test
+}
 
 // Loop counts l from what is known now.
-func Loop(values *evolution.Evolution, l flow.Loop) Solution { return (&counter{values}).countLoop(l) }
+func Loop(values *evolution.Evolution, l flow.Loop) Solution {
+	return (&counter{Evolution: values}).countLoop(l)
+}
 
 func (cn *counter) countLoop(l flow.Loop) Solution {
 	edges := cn.G.Exits(l)
@@ -67,7 +73,7 @@ func (cn *counter) countLoop(l flow.Loop) Solution {
 			}
 		}
 	}
-	assumesLeaving := cn.settle(live, l, s.Finite) && cn.B.Stalls(l)
+	assumesLeaving := (cn.countScan(live, l) || cn.settle(live, l, s.Finite)) && cn.B.Stalls(l)
 	s.extra = cn.rank(live, l)
 	cn.summarize(&s, live, l)
 	if s.Count.Exact != expr.None && !slices.ContainsFunc(live, (*limit).sure) {
@@ -80,6 +86,7 @@ func (cn *counter) countLoop(l flow.Loop) Solution {
 		}
 	}
 	s.Finite = s.Finite || s.Count.Bounded
+	cn.boundScan(&s, live, l)
 	return s
 }
 
@@ -205,5 +212,5 @@ func Ignoring(values *evolution.Evolution, l flow.Loop, s *Solution, ignored fun
 	if len(live) == 0 || anyGate(live) && !slices.ContainsFunc(live, (*limit).sure) {
 		return expr.None
 	}
-	return (&counter{values}).earliest(live, l)
+	return (&counter{Evolution: values}).earliest(live, l)
 }

@@ -11,7 +11,7 @@ import (
 
 // Explain says in words how l's count was derived, or what stopped it.
 func Explain(values *evolution.Evolution, l flow.Loop, info *Solution) string {
-	cn := &counter{values}
+	cn := &counter{Evolution: values}
 	lines := []string{cn.headline(&info.Count)}
 	for i, exit := range cn.G.Exits(l) {
 		for j := range info.limits[i] {

@@ -6,6 +6,9 @@ const alwaysPasses argument = "the test always passes"
 
 // solveTest finds the first iteration in which a test fails.
 func (cn *counter) solveTest(t test) limit {
+	if cn.supposed != nil && cn.B.EveryIteration(t.block, t.loop) {
+		t.Left, t.Right = cn.supposed(t.Left), cn.supposed(t.Right)
+	}
 	written, operands := t.Comparison, t.values
 	var result limit
 	switch ok := cn.prepare(&t); {

@@ -60,7 +60,7 @@ func (ev *Evolution) signedDivision(v ir.Value, l, r expr.Expr, at proof.Point) 
 	default:
 		result = dividend.Join(dividend.Neg())
 	}
-	return ev.facts.PublishLeaf(v, apint.Wrapped(result, ev.Width(v)), 0)
+	return ev.opaque(v, at, apint.Wrapped(result, ev.Width(v)), 0)
 }
 
 func truncatedQuotients(dividend apint.Interval, divisor apint.Int) apint.Interval {
@@ -84,7 +84,7 @@ func (ev *Evolution) shift(v ir.Value, l, r expr.Expr, at proof.Point) expr.Expr
 	shifted := ev.RangeAt(l, at)
 	switch {
 	case op == ir.OpShl:
-		return ev.facts.PublishLeaf(v, ev.shiftedLeft(v, shifted, least, most), min(bits, ev.TrailingZeros(l)+least))
+		return ev.opaque(v, at, ev.shiftedLeft(v, shifted, least, most), min(bits, ev.TrailingZeros(l)+least))
 	case constant && (op == ir.OpLShr || shifted.NonNegative()):
 		return ev.Divide(l, x.Const(apint.Pow2(least), bits), at)
 	case constant && least > 0:
@@ -95,7 +95,7 @@ func (ev *Evolution) shift(v ir.Value, l, r expr.Expr, at proof.Point) expr.Expr
 	}
 	from := shifted.View(op == ir.OpAShr)
 	result := apint.Interval{Lo: apint.Min(from.Lo.Shr(least), from.Lo.Shr(most)), Hi: apint.Max(from.Hi.Shr(least), from.Hi.Shr(most))}
-	return ev.facts.PublishLeaf(v, apint.Wrapped(result, bits), 0)
+	return ev.opaque(v, at, apint.Wrapped(result, bits), 0)
 }
 
 func (ev *Evolution) shiftedLeft(v ir.Value, shifted apint.Range, least, most int) apint.Range {
@@ -136,7 +136,7 @@ func (ev *Evolution) and(v ir.Value, l, r expr.Expr, at proof.Point) expr.Expr {
 		}
 	}
 	most := apint.Min(left.U.Hi, ev.RangeAt(r, at).U.Hi)
-	return ev.facts.PublishLeaf(v, apint.Wrapped(apint.Interval{Hi: most}, bits), max(ev.TrailingZeros(l), ev.TrailingZeros(r)))
+	return ev.opaque(v, at, apint.Wrapped(apint.Interval{Hi: most}, bits), max(ev.TrailingZeros(l), ev.TrailingZeros(r)))
 }
 
 // orXor maps or and xor, which both add when no bit can be set on both sides.
@@ -163,5 +163,5 @@ func (ev *Evolution) orXor(v ir.Value, l, r expr.Expr, at proof.Point) expr.Expr
 	if !isXor {
 		result.Lo = apint.Max(left.Lo, right.Lo)
 	}
-	return ev.facts.PublishLeaf(v, apint.Wrapped(result, bits), min(leftZeros, rightZeros))
+	return ev.opaque(v, at, apint.Wrapped(result, bits), min(leftZeros, rightZeros))
 }

@@ -40,9 +40,10 @@ type Evolution struct {
 }
 
 type valueInfo struct {
-	expr      expr.Expr
-	phi       uint32 // 1 + its index among its loop's phis
-	oversized bool   // its expression outgrew the limit
+	expr         expr.Expr
+	phi          uint32      // 1 + its index among its loop's phis
+	counterFlags proof.Flags // of a load of a counter
+	oversized    bool        // its expression outgrew the limit
 }
 
 type blockInfo struct {

@@ -92,6 +92,8 @@ func (ev *Evolution) atIteration(e expr.Expr, l flow.Loop, k expr.Expr, depth in
 				return expr.None, true
 			}
 			return x.AtIteration(part, l, k), true
+		case x.Kind(part).IsEntry() && depth < MaxValueDepth:
+			return expr.None, true
 		case x.Kind(part) == expr.Unknown:
 			if closed := ev.leafAtIteration(x.Value(part), l, k, depth); closed != expr.None {
 				return closed, true

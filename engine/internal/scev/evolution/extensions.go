@@ -22,6 +22,10 @@ func (ev *Evolution) keepsFlag(v ir.Value, flag ir.Flags) bool {
 	if phi := ev.HeaderPhi(v); phi != nil {
 		return flag == ir.NSW && phi.Flags.Has(proof.NSW) || flag == ir.NUW && phi.Flags&(proof.NUW|proof.NoUnderflow) != 0
 	}
+	if ev.F.Op(v) == ir.OpLoad && int(v) < len(ev.values) {
+		flags := ev.values[v].counterFlags
+		return flag == ir.NSW && flags.Has(proof.NSW) || flag == ir.NUW && flags&(proof.NUW|proof.NoUnderflow) != 0
+	}
 	return ev.F.IsInstr(v) && ev.F.Flags(v)&(flag|ir.Disjoint) != 0
 }
 
@@ -42,6 +46,8 @@ func (ev *Evolution) ExtendValue(v ir.Value, bits int, signed bool, at proof.Poi
 	case op == ir.OpPhi:
 		wide = ev.extendPhi(v, bits, signed, depth-1)
 	case !ev.keepsFlag(v, ExactFlag(signed)):
+	case op == ir.OpLoad:
+		wide = ev.ExtendRecurrence(narrow, ev.ValueFlags(v, narrow, ExactAs(signed)), expr.None, bits, signed)
 	case op == ir.OpAdd, op == ir.OpSub, op == ir.OpMul:
 		wide = ev.arithmetic(op, operand(0), operand(1))
 	case op == ir.OpOr:

@@ -30,9 +30,12 @@ func (ev *Evolution) returnedArgument(v ir.Value) ir.Value {
 func (ev *Evolution) call(v ir.Value, at proof.Point) expr.Expr {
 	x, bits, id := ev.X, ev.Width(v), ev.F.Intrinsic(v)
 	if argument := ev.returnedArgument(v); argument != 0 {
-		return ev.SeenFrom(argument, at.Block())
+		return ev.SeenFrom(argument, ev.G.BlockOf(v))
 	}
-	if !ev.F.Type(v).IsInt() {
+	if id == ir.NotIntrinsic {
+		return ev.result(v, at)
+	}
+	if !ev.F.Type(v).IsInt() || ev.F.Op(v) != ir.OpCall {
 		return expr.None
 	}
 	switch id {

@@ -41,7 +41,7 @@ func (ev *Evolution) flagsThrough(v ir.Value, l flow.Loop, depth int) proof.Flag
 	if phi := ev.HeaderPhi(v); phi != nil {
 		return flags | phi.Flags
 	}
-	if depth == 0 {
+	if flags |= ev.values[v].counterFlags; depth == 0 {
 		return flags
 	}
 	own := f.Flags(v)

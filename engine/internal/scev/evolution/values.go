@@ -5,6 +5,7 @@ import (
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/scev/proof"
 )
 
@@ -68,8 +69,10 @@ func (ev *Evolution) interpreted(v ir.Value) bool {
 		return ev.Width(f.Arg(v, 0)) <= proof.MaxBits
 	case ir.OpBitCast:
 		return f.Type(f.Arg(v, 0)).IsPointer() || f.Type(f.Arg(v, 0)) == f.Type(v)
-	case ir.OpCall:
-		return f.Intrinsic(v) != ir.NotIntrinsic || ev.returnedArgument(v) != 0
+	case ir.OpCall, ir.OpInvoke:
+		return true
+	case ir.OpLoad:
+		return memory.IsPlain(f, v)
 	case ir.OpExtractValue:
 		op, _ := ev.checkedOperation(f.Arg(v, 0))
 		return op != ir.OpNone
@@ -85,11 +88,14 @@ func (ev *Evolution) tooEarly(v ir.Value) bool {
 
 func (ev *Evolution) build(v ir.Value) expr.Expr {
 	if !ev.interpreted(v) {
-		return ev.X.Unknown(v)
+		return ev.hoist(v)
 	}
 	e := ev.translate(v, ev.Before(v))
-	if e == expr.None || ev.X.Size(e) > proof.MaxSize {
-		ev.values[v].oversized = e != expr.None
+	if e == expr.None || ev.X.Value(e) == v {
+		return ev.hoist(v)
+	}
+	if ev.X.Size(e) > proof.MaxSize {
+		ev.values[v].oversized = true
 		return ev.standIn(v, e)
 	}
 	return e
@@ -140,8 +146,10 @@ func (ev *Evolution) translate(v ir.Value, at proof.Point) expr.Expr {
 			return ev.Operand(v, 0)
 		}
 		return expr.None
-	case ir.OpCall:
+	case ir.OpCall, ir.OpInvoke:
 		return ev.call(v, at)
+	case ir.OpLoad:
+		return ev.readValue(v)
 	case ir.OpExtractValue:
 		return ev.checkedResult(v)
 	default:

@@ -11,6 +11,7 @@ import (
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/memory"
 )
 
 // Limits. None depends on time, memory or earlier questions, and reaching one costs only precision.
@@ -32,6 +33,7 @@ type Base struct {
 	F *ir.Func
 	G *flow.Graph
 	B *behaviour.Loops
+	M *memory.Function
 
 	loops  []loopFacts // by flow.Loop
 	nodes  []nodeInfo  // by expr.Expr, grown on demand
@@ -62,8 +64,11 @@ type loopFacts struct {
 }
 
 // New returns an empty knowledge base for f, whose control flow is g.
-func New(f *ir.Func, g *flow.Graph) Publisher {
-	return Publisher{&Base{X: expr.NewArena(f, g), F: f, G: g, B: behaviour.New(f, g), loops: make([]loopFacts, g.NumLoops()+1), clock: 1}}
+func New(f *ir.Func, g *flow.Graph, view *memory.View) Publisher {
+	return Publisher{&Base{
+		X: expr.NewArena(f, g), F: f, G: g, B: behaviour.New(f, g), M: memory.New(f, g, view),
+		loops: make([]loopFacts, g.NumLoops()+1), clock: 1,
+	}}
 }
 
 type nodeInfo struct {

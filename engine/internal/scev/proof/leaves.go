@@ -31,6 +31,11 @@ func (kb *Base) declaredRange(v ir.Value, width int) apint.Range {
 	return r
 }
 
+// StringLengths returns the lengths that a string can have: with its terminator it fills at most half the address space.
+func StringLengths(width int) apint.Range {
+	return apint.Wrapped(apint.Interval{Hi: apint.Max(apint.MaxSigned(width).Plus(-1), apint.Int{})}, width)
+}
+
 func (kb *Base) vscaleRange(width int) apint.Range {
 	attrs := kb.F.Attrs()
 	if attrs.VScaleMin == 0 || !apint.FromUint64(attrs.VScaleMax).Fits(width, false) || attrs.VScaleMax < attrs.VScaleMin {

@@ -54,8 +54,12 @@ func (kb Publisher) PublishFlags(rec expr.Expr, flags Flags) {
 // PublishLeaf returns v as a leaf, and publishes a range and a number of trailing zeros that v has unless it is poison.
 // Working these out while mapping, operands first, keeps later questions from walking chains of instructions.
 func (kb Publisher) PublishLeaf(v ir.Value, r apint.Range, zeros int) expr.Expr {
-	leaf := kb.X.Unknown(v)
-	if kb.X.Kind(leaf) == expr.Unknown {
+	return kb.PublishRange(kb.X.Unknown(v), r, zeros)
+}
+
+// PublishRange is PublishLeaf for a leaf of any kind.
+func (kb Publisher) PublishRange(leaf expr.Expr, r apint.Range, zeros int) expr.Expr {
+	if kb.X.Kind(leaf).IsLeaf() {
 		width := kb.X.Bits(leaf)
 		zeros = max(zeros, kb.TrailingZeros(leaf))
 		kb.storeRange(leaf, alignRange(kb.RangeOf(leaf).Meet(r, width), zeros, width))

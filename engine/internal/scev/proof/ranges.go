@@ -14,13 +14,17 @@ func (kb *Base) RangeOf(e expr.Expr) apint.Range {
 	if c, ok := x.Constant(e); ok {
 		return apint.Exactly(c, x.Bits(e))
 	}
-	if n := kb.node(e); n.rangeSlot != 0 && (x.Kind(e) == expr.Unknown || kb.upToDate(e, n.rangeTime)) {
+	if n := kb.node(e); n.rangeSlot != 0 && (x.Kind(e).IsLeaf() || kb.upToDate(e, n.rangeTime)) {
 		return kb.ranges[n.rangeSlot-1]
 	}
 	var r apint.Range
 	switch x.Kind(e) {
 	case expr.Unknown:
 		r = kb.declaredRange(x.Value(e), x.Bits(e))
+	case expr.Load, expr.Hoisted:
+		r = apint.Full(x.Bits(e))
+	case expr.StrLen:
+		r = StringLengths(x.Bits(e))
 	case expr.AddRec:
 		r = kb.recurrenceRange(e)
 	default:
@@ -67,7 +71,7 @@ func (kb *Base) guardedRange(e expr.Expr, at Point, depth int) apint.Range {
 		return kb.RangeOf(e)
 	}
 	kind := x.Kind(e)
-	whole := kind == expr.Unknown || kind == expr.AddRec || kind == expr.VScale
+	whole := kind.IsLeaf() || kind == expr.AddRec || kind == expr.VScale
 	if at.supposed == 0 && !kb.hasFacts(e, kb.place(at)) {
 		return kb.RangeOf(e)
 	}
