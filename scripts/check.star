@@ -1,6 +1,7 @@
 """Test the engine's claims, or a pipeline of passes, by running a function."""
 
 load("lib/inputs.star", "INPUTS", "program")
+load("lib/pipeline.star", "parse_pipeline")
 
 args = flags.parse(
     "Runs a function in the interpreter, and compares every count, range, no-wrap fact and exit value with what " +
@@ -18,6 +19,9 @@ args = flags.parse(
     ],
     example = "scevscript check.star kernel.c --entry sum\nscevscript check.star kernel.ll --entry sum --args 0,10 --passes indvars",
 )
+
+if not args.passes and (args.hoist or args.target):
+    flags.error("--hoist and --target have no effect without --passes")
 
 COLORS = {"not refuted": "green", "refuted": "red", "not reached": "dim"}
 MOST_LISTED = 20
@@ -66,7 +70,7 @@ def check_claims(f, inputs, steps):
 
 def check_passes(f, inputs, steps):
     changed = f.module.clone()
-    passes.run(changed, passes.parse(args.passes, args.hoist), target = args.target)
+    passes.run(changed, parse_pipeline(args.passes, args.hoist), target = args.target)
     result = f.compare(changed.function(f.name), inputs, steps)
     if result.difference:
         print("%s with %s: %s" % (fmt.style("different", "red"), spelled(result.args), fmt.plain(result.difference)))

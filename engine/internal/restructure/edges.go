@@ -152,7 +152,7 @@ func (e *Editor) exchangeEdges(from ir.Block, before, after []ir.Block, like ir.
 		for phi := range f.Phis(to) {
 			v := e.valueFor(phi, from, like)
 			if v == 0 {
-				return fmt.Errorf("%s in %s has no value for an edge from %s; say which predecessor that is like",
+				return fmt.Errorf("%s in %s has no value for an edge from %s; redirect can give it that of another predecessor",
 					f.Ref(phi), f.BlockRef(to), f.BlockRef(from))
 			}
 			f.AddIncoming(phi, v, from)
