@@ -132,3 +132,28 @@ func TestAWarmAnalysisAnswersAsThatOfTheReparsedText(t *testing.T) {
 		t.Errorf("only %d analyses were revised, so little was checked", revised)
 	}
 }
+
+func TestANewUseAfterALoopReachesBackIntoIt(t *testing.T) {
+	f := irtest.Func(t, `declare i1 @more()
+define i8 @f() {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %j, %latch ]
+  %more = call i1 @more()
+  br i1 %more, label %latch, label %exit
+latch:
+  %j = add i8 %i, 1
+  %below = icmp ult i8 %j, 10
+  br i1 %below, label %loop, label %exit
+exit:
+  %r = add i8 0, 1
+  ret i8 %r
+}`)
+	m, r := analyses.New(f), f.ValueNamed("r")
+	evolution(t, &m)
+	f.SetArg(r, 0, f.ValueNamed("i"))
+	if a := evolution(t, &m); a.Range(a.Of(r)).U.Hi.String() != "10" {
+		t.Errorf("%s is at most %v", a.String(a.Of(r)), a.Range(a.Of(r)).U.Hi)
+	}
+}

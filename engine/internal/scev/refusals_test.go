@@ -1,9 +1,11 @@
 package scev_test
 
 import (
+	"slices"
 	"testing"
 
 	"scevscript/engine/internal/check/checktest"
+	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/irtext/irtest"
 	"scevscript/engine/internal/scev"
 )
@@ -18,13 +20,11 @@ func TestRulesKeepTheirConditions(t *testing.T) {
 		"an even step misses odd bounds": {loop{phis: up, body: "%j = add i8 %i, 6; %more = icmp ne i8 %i, %n"}, "may-step-over"},
 		"a falling side may wrap past the other": {loop{phis: "%i = i8 %a, %j; %h = i8 %n, %g",
 			body: "%j = add nuw i8 %i, 1; %g = add i8 %h, -4; %more = icmp ult i8 %i, %h"}, "may-wrap"},
-		"the first product may wrap": {loop{phis: "%i = i8 %a, %j", guard: "icmp ugt i8 %a, 1",
-			body: "%j = mul i8 %i, 3; %more = icmp ult i8 %j, 40"}, "stride-sign"},
 		"a later count may be poison": {loop{before: "%m = add nsw i8 %s, 1; %shaky = xor i8 %m, %a", phis: up,
 			body: "%j = add i8 %i, 1; %c = icmp ne i8 %i, %n; %d = icmp ne i8 %i, %shaky; %more = select i1 %c, i1 %d, i1 false"}, "(%n umin_seq %shaky) <= 255"},
 		"a later test that may be poison decides no earlier one": {loop{before: "%m = add nsw i8 %s, 1; %shaky = and i8 %m, 5",
-			phis: "%i = i8 %a, %j", body: "%j = add i8 %i, 1; %square = mul i8 %i, %i; %k = urem i8 %square, 3; %v = add i8 %i, %k;" +
-				"%c = icmp ult i8 %v, 50; %d = icmp ult i8 %i, %shaky; %more = select i1 %c, i1 %d, i1 false"}, "non-linear <= 5"},
+			phis: "%i = i8 %a, %j", body: "%j = add i8 %i, 1; %any = call i8 @next(); %k = and i8 %any, 3; %v = add i8 %i, %k;" +
+				"%c = icmp ult i8 %v, 50; %d = icmp ult i8 %i, %shaky; %more = select i1 %c, i1 %d, i1 false"}, "call-result <= 5"},
 		"the last iteration may leave before its access": {loop{phis: "%q = ptr @cells, %r",
 			body: "%r = getelementptr i16, ptr %q, i64 1; %v = call i8 @next(); store i16 0, ptr %q; %more = icmp ne i8 %v, 0"}, "call-result <= 10"},
 		"subtracting the least value adds": {loop{phis: "%i = i8 %a, %j", body: "%j = sub nsw i8 %i, -128; %more = icmp slt i8 %j, %n"}, "may-wrap"},
@@ -32,7 +32,7 @@ func TestRulesKeepTheirConditions(t *testing.T) {
 			body: "%j = add i8 %i, -1; %r = getelementptr i8, ptr %q, i8 %i; %c = icmp eq i8 %i, 0;" +
 				"%item = select i1 %c, ptr null, ptr %q; %more = icmp ne ptr %item, null"}, "irregular-counter <= 255"},
 		"a dividend may have wrapped": {loop{before: "%bytes = shl i8 %n, 2", phis: "%i = i8 %bytes, %j",
-			body: "%j = add i8 %i, -4; %left = lshr i8 %i, 2; %more = icmp ugt i8 %left, %s"}, "non-linear"},
+			body: "%j = add i8 %i, -4; %left = lshr i8 %i, 2; %more = icmp ugt i8 %left, %s"}, "non-linear <= 255"},
 	} {
 		f := c.parse(t)
 		checktest.Claims(t, f)
@@ -71,5 +71,12 @@ exit:
 }`)
 	if a := checktest.Analyze(t, f); a.NoWrap(a.Of(f.ValueNamed("i"))).Has(scev.NSW) {
 		t.Error("the loop may leave in iteration 128, where the counter has wrapped unnoticed")
+	}
+}
+
+func TestTheFirstProductMayWrap(t *testing.T) {
+	a := checktest.Analyze(t, loop{phis: "%i = i8 %a, %j", body: "%j = mul i8 %i, 3; %more = icmp ult i8 %j, 40"}.parse(t))
+	if !slices.ContainsFunc(a.Count(1).Conditions, func(cond expr.Expr) bool { return a.String(cond) == "(%a ule 85)" }) {
+		t.Error(a.Explain(1))
 	}
 }
