@@ -60,11 +60,19 @@ func expandValues(candidates []Value, options ExpandOptions) error {
 }
 
 func TestPassesInAnyOrderKeepGeneratedNestsAndTheirAnalysisRight(t *testing.T) {
+	testGenerated(t, func(shape *gen.Options) { shape.Rare = true })
+}
+
+func TestPassesInAnyOrderKeepLoopsOverMemoryAndTheirAnalysisRight(t *testing.T) {
+	testGenerated(t, func(shape *gen.Options) { shape.Memory, shape.Depth = true, min(shape.Depth, 2) })
+}
+
+func testGenerated(t *testing.T, adjust func(*gen.Options)) {
 	opts, compared := InterpretOptions{Steps: 2000}, 0
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		shape := gen.Varied(seed)
-		shape.Rare = true
+		adjust(&shape)
 		text := gen.Program(seed, shape)
 		m := noError(Parse(t.Context(), fmt.Sprint("seed ", seed), text))
 		before, after := noError(m.Function(gen.Entry)), noError(m.Clone().Function(gen.Entry))

@@ -16,6 +16,7 @@ import (
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/irtext"
 	"scevscript/engine/internal/irtext/irtest"
+	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/scev"
 	"scevscript/engine/internal/verify"
 )
@@ -73,9 +74,12 @@ func answers(a *scev.Analysis, upTo int) string {
 	return strings.Join(lines, "\n")
 }
 
-func evolution(t *testing.T, m *analyses.Manager) *scev.Analysis {
+func programOf(f *ir.Func) *memory.Program { return memory.NewProgram(f.Module, (*ir.Func).Load) }
+
+func evolution(t *testing.T, m *analyses.Manager, p *memory.Program) *scev.Analysis {
 	t.Helper()
-	a, err := m.Evolution(t.Context(), scev.Options{}, nil)
+	p.Refresh()
+	a, err := m.Evolution(t.Context(), scev.Options{Program: p, Trust: memory.Informed}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,13 +94,13 @@ func TestAWarmAnalysisAnswersAsThatOfTheReparsedText(t *testing.T) {
 	for seed := range uint64(seeds) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		shape := gen.Varied(seed)
-		shape.Nests = 3
+		shape.Nests, shape.Memory = 3, seed%4 == 3
 		f := irtest.Parse(t, gen.Program(seed, shape)).Func(gen.Entry)
-		warm := analyses.New(f)
+		warm, program := analyses.New(f), programOf(f)
 		if err := warm.Verify(); err != nil {
 			t.Fatal(err)
 		}
-		last := evolution(t, &warm)
+		last := evolution(t, &warm, program)
 		for step := range 12 {
 			before := f.Checkpoint()
 			editAtRandom(f, rng, fmt.Sprint("new", step))
@@ -112,13 +116,14 @@ func TestAWarmAnalysisAnswersAsThatOfTheReparsedText(t *testing.T) {
 				}
 				continue
 			}
-			a, text := evolution(t, &warm), irtext.Print(f.Module, true)
+			a, text := evolution(t, &warm, program), irtext.Print(f.Module, true)
 			if a == last && before != f.Checkpoint() {
 				revised++
 			}
 			last = a
-			cold := analyses.New(irtest.Parse(t, text).Func(gen.Entry))
-			reparsed, upTo := evolution(t, &cold), 1+rng.IntN(len(a.G.Order()))
+			again := irtest.Parse(t, text).Func(gen.Entry)
+			cold := analyses.New(again)
+			reparsed, upTo := evolution(t, &cold, programOf(again)), 1+rng.IntN(len(a.G.Order()))
 			reparsed.Complete()
 			got, want := strings.Split(answers(a, upTo), "\n"), strings.Split(answers(reparsed, upTo), "\n")
 			for i := range want {

@@ -51,9 +51,9 @@ type Options struct {
 type Report struct {
 	interp.Comparison
 	OnInputs interp.Comparison // as it stood after Options.Inputs
-	Verdict Verdict
-	Why     string // what is missing for a better verdict
-	Bound   int    // the solver found no difference within so many iterations of each loop; 0 if that is not known
+	Verdict  Verdict
+	Why      string // what is missing for a better verdict
+	Bound    int    // the solver found no difference within so many iterations of each loop; 0 if that is not known
 
 	Changed []Block        // of the two functions
 	Reached map[Block]bool // by runs that agree, also in callees

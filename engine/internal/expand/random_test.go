@@ -202,7 +202,7 @@ func replaceValues(c *fixture, random *rand.Rand) (replaced int) {
 		if p.Why == "" {
 			c.f.ReplaceUses(old[i], p.Commit())
 			replaced++
-		} else if c.a.G.Reachable(c.f.BlockOf(old[i])) {
+		} else if c.a.G.Reachable(c.f.BlockOf(old[i])) && p.Why != expand.UnsafeRead {
 			c.t.Errorf("%s was refused: %s", c.f.Ref(old[i]), p.Why)
 		}
 	}

@@ -21,7 +21,7 @@ entry:
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
-  %u = load i32, ptr %p
+  %u = load volatile i32, ptr %p
 ` + body + `
   %i.next = add i32 %i, 1
   %more = icmp ne i32 %u, 0

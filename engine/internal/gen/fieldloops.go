@@ -32,10 +32,12 @@ func (b *builder) memoryLoop(depth int) {
 	b.jump(latch)
 	b.place(latch)
 	next := step(i.value)
-	if i.add(next, latch); onTop {
+	if onTop {
+		i.add(next, b.current)
 		b.jump(header)
 	} else {
 		condition := test(next)
+		i.add(next, b.current)
 		b.emit("br %s, label %%%s, %s", b.typed(condition), header.name, b.jumpTo(exit))
 	}
 	b.place(exit)
@@ -53,14 +55,14 @@ func (b *builder) memoryTest() (test, step func(i value) value) {
 		amount = func() value { return n }
 	}
 	flags := pick(b, "", "nsw ", "nsw ", "nuw ")
-	step = func(i value) value { return b.define(8, "add %s%s, %s", flags, b.typed(i), amount().name) }
+	add := func(i value) value { return b.define(8, "add %s%s, %s", flags, b.typed(i), amount().name) }
 	switch n := b.rng.IntN(100); {
 	case n < 55:
-		return func(i value) value { return b.compare(predicate, i, bound()) }, step
+		return func(i value) value { return b.compare(predicate, i, bound()) }, add
 	case n < 85:
 		counter, move := b.memoryCounter(amount)
 		return func(value) value { return b.compare(predicate, b.convert(b.read(counter), 8), bound()) },
-			func(i value) value { move(); return step(i) }
+			func(i value) value { move(); return add(i) }
 	}
 	text, against := b.text(), pick[int64](b, 0, 0, 0, ' ')
 	return func(i value) value {

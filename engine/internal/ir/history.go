@@ -24,17 +24,20 @@ type touch struct {
 
 // willChange is called before every edit and rollback of f.
 func (f *Func) willChange() {
-	if h := f.Module.history; !f.listed {
-		f.listed = true
-		h.mu.Lock()
-		h.edited = append(h.edited, f)
-		h.mu.Unlock()
-	}
+	f.listEdited()
 	if h := f.Module.history; f.touched != h.period {
 		f.touched = h.period
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		h.log = append(h.log, touch{f, f.Checkpoint(), h.period})
+	}
+}
+
+func (f *Func) listEdited() {
+	if h := f.Module.history; !f.listed {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		f.listed, h.edited = true, append(h.edited, f)
 	}
 }
 
@@ -86,6 +89,7 @@ func (m *Module) Rollback(c ModuleCheckpoint) error {
 		}
 	}
 	for f, before := range earliest { // functions are independent, so any order will do
+		f.listEdited()
 		f.undo(before)
 	}
 	h.log = h.log[:c.touches]

@@ -83,12 +83,12 @@ func TestCounts(t *testing.T) {
 		"idle cast":     {loop{phis: down, body: "%k = bitcast i8 %i to i8; %j = sub i8 %k, 1; %more = icmp ne i8 %i, 0"}, "%n <= 255"},
 		"call":          {loop{phis: up, body: "%j = call i8 @next(); %more = icmp ne i8 %j, 0"}, "call-result"},
 		"invariant":     {loop{phis: up, body: "%j = add i8 %i, 1; %more = icmp ne i8 %a, %n"}, "invariant-test"},
-		"drift": {loop{guard: "icmp sgt i8 %n, 0", phis: up, body: "%v = load i1, ptr %p; %k = select i1 %v, i8 1, i8 2; %j = add nsw i8 %i, %k; %more = icmp slt i8 %j, %n"},
+		"drift": {loop{guard: "icmp sgt i8 %n, 0", phis: up, body: "%v = load volatile i1, ptr %p; %k = select i1 %v, i8 1, i8 2; %j = add nsw i8 %i, %k; %more = icmp slt i8 %j, %n"},
 			"loaded-value <= 126"},
 		"binary search": {loop{guard: "icmp ne i8 %n, 0", phis: "%l = i8 0, %l2; %h = i8 %n, %h2", body: "%d = sub i8 %h, %l; %e = lshr i8 %d, 1; %m = add i8 %l, %e; " +
-			"%v = load i1, ptr %p; %m1 = add i8 %m, 1; %l2 = select i1 %v, i8 %m1, i8 %l; %h2 = select i1 %v, i8 %h, i8 %m; %more = icmp ult i8 %l2, %h2"}, "loaded-value <= 7"},
+			"%v = load volatile i1, ptr %p; %m1 = add i8 %m, 1; %l2 = select i1 %v, i8 %m1, i8 %l; %h2 = select i1 %v, i8 %h, i8 %m; %more = icmp ult i8 %l2, %h2"}, "loaded-value <= 7"},
 		"signed search": {loop{guard: "icmp sgt i8 %n, 0", phis: "%l = i8 0, %l2; %h = i8 %n, %h2", body: "%d = add nsw i8 %h, %l; %m = sdiv i8 %d, 2; " +
-			"%v = load i1, ptr %p; %m1 = add nsw i8 %m, 1; %l2 = select i1 %v, i8 %m1, i8 %l; %h2 = select i1 %v, i8 %h, i8 %m; %more = icmp slt i8 %l2, %h2"}, "loaded-value <= 6"},
+			"%v = load volatile i1, ptr %p; %m1 = add nsw i8 %m, 1; %l2 = select i1 %v, i8 %m1, i8 %l; %h2 = select i1 %v, i8 %h, i8 %m; %more = icmp slt i8 %l2, %h2"}, "loaded-value <= 6"},
 		"pointer walk": {loop{before: "%w = zext i8 %n to i64; %end = getelementptr inbounds [3 x i32], ptr %p, i64 %w", guard: "icmp ne i8 %n, 0", phis: "%q = ptr %p, %r",
 			body: "%r = getelementptr inbounds i8, ptr %q, i64 12; %more = icmp ne ptr %r, %end"}, "(-1 + (zext i8 %n to i64)) <= 254"},
 		"too wide": {loop{phis: "%i = i2000 0, %j", body: "%j = add i2000 %i, 1; %more = icmp ne i2000 %j, 9"}, "width-limit"},

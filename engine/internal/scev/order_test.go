@@ -41,7 +41,9 @@ func questions(f *ir.Func, a *scev.Analysis) (all []func() string) {
 
 func TestAnswersDoNotDependOnEarlierQuestions(t *testing.T) {
 	for seed := range uint64(120) {
-		f := irtest.Func(t, gen.Program(seed, gen.Varied(seed)))
+		shape := gen.Varied(seed)
+		shape.Memory = seed%4 == 3
+		f := irtest.Func(t, gen.Program(seed, shape))
 		var want []string
 		for _, ask := range questions(f, checktest.Analyze(t, f)) {
 			want = append(want, ask())

@@ -12,13 +12,14 @@ import (
 	"scevscript/engine/internal/interp/interptest"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/irtext"
+	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/scev"
 )
 
 // Analyze analyses f or fails the test.
 func Analyze(t testing.TB, f *ir.Func) *scev.Analysis {
 	t.Helper()
-	a, err := scev.Analyze(t.Context(), f, flow.Analyze(f), scev.Options{})
+	a, err := scev.Analyze(t.Context(), f, flow.Analyze(f), scev.Options{Program: memory.NewProgram(f.Module, (*ir.Func).Load)})
 	if err != nil {
 		t.Fatal(err)
 	}
