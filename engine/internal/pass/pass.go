@@ -76,7 +76,7 @@ func (u *Unit) Memory() *memory.Function {
 // Analysis returns the complete analysis of the function as it is now. Like
 // Graph, it is computed again after any edit.
 func (u *Unit) Analysis() (*scev.Analysis, error) {
-	a, err := u.analyses().Evolution(u.Ctx, scev.Options{Program: u.Program}, nil)
+	a, err := u.analyses().Evolution(u.Ctx, scev.Options{Program: u.Program, ForPass: true}, nil)
 	if err != nil {
 		return nil, err
 	}

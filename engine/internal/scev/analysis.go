@@ -36,6 +36,9 @@ type Options struct {
 	// Program, if set, tells of the other functions, as far as Trust allows.
 	Program *memory.Program
 	Trust   memory.Trust
+	// ForPass leaves out what no built-in pass uses: bounds by ranking, counts that suppose that a store misses, and
+	// the expressions of values that have nothing to do with a recurrence. The analysis must be made complete at once.
+	ForPass bool
 }
 
 // Analysis is the scalar evolution of one verified function. It is not safe for concurrent use. After an edit it must be
@@ -59,11 +62,13 @@ type Analysis struct {
 	state     ir.Checkpoint    // of the function, as it is being analysed
 	retired   int              // about how many expressions edits have put out of use
 	revisions []int32          // for each revision, the index from which it took the schedule back
+	resweeps  bool             // a nest is being swept again, so its counts may come out simpler
 	complete  bool
 }
 
 type blockState struct {
 	needed      bool       // it dominates an exit or a backedge of its nest
+	leadsIn     bool       // it dominates a loop that it is not in; set only for a pass
 	mark        proof.Mark // where a step of the schedule begins: what had been published before
 	expressions int32      // and how many of these there were
 }
@@ -78,6 +83,11 @@ func New(f *ir.Func, g *flow.Graph, options Options) *Analysis {
 	a := &Analysis{
 		X: facts.X, F: f, G: g, B: facts.B, M: facts.M, options: options, facts: facts, values: evolution.New(facts),
 		solutions: make([]count.Solution, g.NumLoops()+1), blocks: make([]blockState, len(g.Order())), state: f.Checkpoint(),
+	}
+	for l := flow.Loop(1); options.ForPass && int(l) <= g.NumLoops(); l++ {
+		for b := g.Idom(g.Header(l)); b != 0 && !a.blocks[g.Index(b)].leadsIn; b = g.Idom(b) {
+			a.blocks[g.Index(b)].leadsIn = true
+		}
 	}
 	a.assumed = a.values.Passed()
 	if options.Assume != nil {
@@ -103,6 +113,7 @@ func (a *Analysis) Complete() {
 	if !a.complete {
 		_ = a.runThrough(context.Background(), len(a.blocks)) // only cancelling can fail
 		a.complete = true
+		a.values.Freeze()
 	}
 }
 

@@ -2,6 +2,7 @@ package scev
 
 import (
 	"context"
+	"slices"
 
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
@@ -29,8 +30,7 @@ func (a *Analysis) runThrough(ctx context.Context, index int) error {
 		b := a.G.Order()[a.done]
 		a.blocks[a.done].mark, a.blocks[a.done].expressions = a.facts.Mark(), int32(a.X.Len())
 		if nest := a.G.LoopOf(b); nest == flow.NoLoop {
-			a.values.PublishGuards(b)
-			a.values.MapBlock(b)
+			a.mapRest(b)
 			a.done++
 		} else if err := a.analyseNest(ctx, nest); err != nil {
 			return err
@@ -41,7 +41,8 @@ func (a *Analysis) runThrough(ctx context.Context, index int) error {
 	return nil
 }
 
-// analyseNest counts the loops of a nest, and then maps the values that no count needed.
+// analyseNest counts the loops of a nest, maps the values that no count needed, and then tries the costly rules once on
+// each loop that is left.
 func (a *Analysis) analyseNest(ctx context.Context, nest flow.Loop) error {
 	for l := nest; l <= a.G.LastInside(nest); l++ {
 		a.need(a.B.Tail(l), nest)
@@ -53,24 +54,39 @@ func (a *Analysis) analyseNest(ctx context.Context, nest flow.Loop) error {
 	again, err := a.sweep(ctx, nest)
 	if again && err == nil {
 		a.values.Restart(nest)
+		a.resweeps = true
 		_, err = a.sweep(ctx, nest)
+		a.resweeps = false
 	}
 	if err != nil {
 		return err
 	}
 	for _, b := range a.G.Blocks(nest) {
-		if !a.blocks[a.G.Index(b)].needed {
-			a.values.PublishGuards(b)
-		}
-		a.values.MapBlock(b)
+		a.mapRest(b)
 	}
-	for l := nest; l <= a.G.LastInside(nest); l++ {
+	for l := nest; l <= a.G.LastInside(nest) && !a.options.ForPass; l++ {
+		if a.solutions[l].Count.Exact == expr.None {
+			a.adopt(l, count.Rank(a.values.Evolution, l, &a.solutions[l]))
+		}
 		if s := &a.solutions[l]; count.Suppose(a.values.Evolution, l, s) {
 			a.publishCounts(l)
 		}
 	}
 	a.values.Close()
 	return nil
+}
+
+// mapRest maps what no count has needed of a block. A pass needs only the recurrences, and what leads into a loop.
+func (a *Analysis) mapRest(b ir.Block) {
+	inLoop, state := a.G.LoopOf(b) != flow.NoLoop, a.blocks[a.G.Index(b)]
+	if (!inLoop || !state.needed) && (!a.options.ForPass || state.leadsIn || a.values.BranchesOnRecurrence(b)) {
+		a.values.PublishGuards(b)
+	}
+	if !a.options.ForPass || state.leadsIn && slices.ContainsFunc(a.G.Succs(b), a.G.IsHeader) {
+		a.values.MapBlock(b)
+	} else {
+		a.values.MapRecurrences(b)
+	}
 }
 
 func (a *Analysis) need(b ir.Block, nest flow.Loop) {
@@ -131,16 +147,24 @@ func (a *Analysis) leave() (learned bool) {
 	return learned
 }
 
-// solve finds l's recurrences and then its counts, and reports whether there is a new recurrence. It keeps the counts of
-// an earlier round if they were better, since both are true.
+// solve finds l's recurrences and then its counts, and reports whether there is a new recurrence.
 func (a *Analysis) solve(l flow.Loop) (found bool) {
 	found = a.values.Solve(l)
-	if s := count.Loop(a.values.Evolution, l); !s.WorseThan(&a.solutions[l]) {
+	if found || a.solutions[l].Strict.Exact == expr.None || a.resweeps {
+		a.adopt(l, count.Loop(a.values.Evolution, l))
+	} else {
+		a.facts.Changed(l)
+	}
+	return found
+}
+
+// adopt publishes l's counts. It keeps those of an earlier round if they were better, since both are true.
+func (a *Analysis) adopt(l flow.Loop, s count.Solution) {
+	if !s.WorseThan(&a.solutions[l]) {
 		a.solutions[l] = s
 		a.publishCounts(l)
 	}
 	a.facts.Changed(l)
-	return found
 }
 
 func (a *Analysis) publishCounts(l flow.Loop) {

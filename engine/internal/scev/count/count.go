@@ -47,6 +47,8 @@ type Solution struct {
 
 	limits [][]limit // for each exit, one for each test that staying needs
 	extra  []limit   // bounds that come from no exit
+
+	assumesLeaving bool // some limit holds only in the runs that leave by an exit
 }
 
 // counter is what a rule sees: it can ask about values and facts, and can publish nothing.
@@ -60,22 +62,53 @@ func Loop(values *evolution.Evolution, l flow.Loop) Solution {
 	return (&counter{Evolution: values}).countLoop(l)
 }
 
-func (cn *counter) countLoop(l flow.Loop) Solution {
-	edges := cn.G.Exits(l)
-	s := Solution{limits: make([][]limit, len(edges)), IfTaken: make([]expr.Expr, len(edges)), Finite: cn.B.MustEnd(l) || cn.hasUnendingCounter(l)}
-	var live []*limit
-	for i, edge := range edges {
-		s.limits[i] = cn.limitsOf(edge, l)
+// Rank returns a solution with what the ranking rules add to it. They cost many times as much as all the others.
+func Rank(values *evolution.Evolution, l flow.Loop, old *Solution) Solution {
+	cn, s := &counter{Evolution: values}, Solution{limits: slices.Clone(old.limits), Finite: old.Finite, assumesLeaving: old.assumesLeaving}
+	for i := range s.limits {
+		s.limits[i] = slices.Clone(s.limits[i])
 		for j := range s.limits[i] {
-			if t := &s.limits[i][j]; !t.never {
-				t.exit = i
-				live, s.Finite = append(live, t), s.Finite || t.ends
+			if t := &s.limits[i][j]; t.boundRule == terminator { // it is not strict, so it is added last
+				t.bound, t.boundRule = expr.None, ""
 			}
 		}
 	}
-	assumesLeaving := (cn.countScan(live, l) || cn.settle(live, l, s.Finite)) && cn.B.Stalls(l)
+	live := s.live()
 	s.extra = cn.rank(live, l)
-	cn.summarize(&s, live, l)
+	cn.conclude(&s, live, l)
+	return s
+}
+
+// live returns the limits of the tests that can fail.
+func (s *Solution) live() (live []*limit) {
+	for i := range s.limits {
+		for j := range s.limits[i] {
+			if t := &s.limits[i][j]; !t.never {
+				t.exit, live = i, append(live, t)
+			}
+		}
+	}
+	return live
+}
+
+func (cn *counter) countLoop(l flow.Loop) Solution {
+	edges := cn.G.Exits(l)
+	s := Solution{limits: make([][]limit, len(edges))}
+	for i, edge := range edges {
+		s.limits[i] = cn.limitsOf(edge, l)
+	}
+	live := s.live()
+	s.Finite = cn.B.MustEnd(l) || cn.hasUnendingCounter(l) || slices.ContainsFunc(live, func(t *limit) bool { return t.ends })
+	s.assumesLeaving = (cn.countScan(live, l) || cn.settle(live, l, s.Finite)) && cn.B.Stalls(l)
+	cn.conclude(&s, live, l)
+	return s
+}
+
+// conclude finds the counts from the limits.
+func (cn *counter) conclude(s *Solution, live []*limit, l flow.Loop) {
+	edges, assumesLeaving := cn.G.Exits(l), s.assumesLeaving
+	s.IfTaken = make([]expr.Expr, len(edges))
+	cn.summarize(s, live, l)
 	if s.Count.Exact != expr.None && !slices.ContainsFunc(live, (*limit).sure) {
 		assumesLeaving = cn.B.Stalls(l)
 	}
@@ -86,8 +119,7 @@ func (cn *counter) countLoop(l flow.Loop) Solution {
 		}
 	}
 	s.Finite = s.Finite || s.Count.Bounded
-	cn.boundScan(&s, live, l)
-	return s
+	cn.boundScan(s, live, l)
 }
 
 // WorseThan reports whether s has lost an exact count or a strict bound that an earlier round found.

@@ -93,6 +93,31 @@ func (ev Builder) MapBlock(b ir.Block) {
 	}
 }
 
+// MapRecurrences is MapBlock for the values that are computed from recurrences.
+func (ev Builder) MapRecurrences(b ir.Block) {
+	for v := ev.F.First(b); v != 0; v = ev.F.Next(v) {
+		if ev.Width(v) != 0 && (ev.values[v].expr != expr.None || ev.values[v].phi != 0 || ev.F.Op(v) != ir.OpLoad && ev.readsRecurrence(v)) {
+			ev.Of(v)
+			ev.publishValueFlags(v)
+		}
+	}
+}
+
+func (ev *Evolution) readsRecurrence(v ir.Value) bool {
+	return slices.ContainsFunc(ev.F.Args(v), func(operand ir.Value) bool {
+		return ev.X.Innermost(ev.values[operand].expr) != flow.NoLoop || ev.F.Op(v) == ir.OpExtractValue
+	})
+}
+
+// BranchesOnRecurrence reports whether the one edge into b tests something that has been mapped to a recurrence.
+func (ev Builder) BranchesOnRecurrence(b ir.Block) bool {
+	preds := ev.G.Preds(b)
+	return len(preds) == 1 && ev.readsRecurrence(ev.F.Last(preds[0]))
+}
+
+// Freeze makes a leaf of every instruction that has not been mapped.
+func (ev Builder) Freeze() { ev.frozen = true }
+
 // Forget unmaps the values of l's own blocks, so that they are mapped again with what is known now.
 func (ev Builder) Forget(l flow.Loop) { ev.forget(l) }
 

@@ -33,6 +33,7 @@ type Evolution struct {
 	spare  []Phi       // room for the phis of the next loops
 
 	staying stayingMemo
+	frozen  bool
 	open    flow.Loop  // the nest being worked on; nothing more is published about any other
 	current flow.Loop  // the loop being entered or left
 	mapped  []ir.Value // the values mapped inside the current nest, in order

@@ -1,6 +1,8 @@
 package evolution
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -13,26 +15,39 @@ const maxStayingExits = 6
 // Staying supposes the exit tests of l that a run has passed in this iteration when it comes to b. With through, b's own
 // count too.
 func (ev *Evolution) Staying(l flow.Loop, b ir.Block, through bool) proof.Premises {
-	premises, exits := ev.Suppose(proof.AtEnd(b)), ev.G.Exits(l)
+	return ev.suppose(ev.stayingTests(l, b, through), b)
+}
+
+func (ev *Evolution) suppose(tests []expr.Expr, b ir.Block) proof.Premises {
+	premises := ev.Suppose(proof.AtEnd(b))
+	for _, cond := range tests {
+		premises = premises.Refuelled().And(cond)
+	}
+	return premises.Refuelled()
+}
+
+func (ev *Evolution) stayingTests(l flow.Loop, b ir.Block, through bool) (tests []expr.Expr) {
+	exits := ev.G.Exits(l)
 	for _, exit := range exits[:min(len(exits), maxStayingExits)] {
 		if ev.G.LoopOf(exit.From) != l || !ev.G.Dominates(exit.From, b) || exit.From == b && !through {
 			continue
 		}
 		if cond, yes, _ := ev.F.CondBr(ev.F.Last(exit.From)); cond != 0 {
 			ev.B.Conjuncts(cond, yes != exit.To, l, func(part ir.Value, want bool) {
-				premises = premises.Refuelled().And(ev.UnfoldCondition(part, want, exit.From, l))
+				tests = append(tests, ev.UnfoldCondition(part, want, exit.From, l))
 			})
 		} else if taken := ev.EdgeCondition(exit); taken != expr.None {
-			premises = premises.Refuelled().And(ev.Unfold(ev.X.Not(taken), l))
+			tests = append(tests, ev.Unfold(ev.X.Not(taken), l))
 		}
 	}
-	return premises.Refuelled()
+	return tests
 }
 
-// stayingMemo holds Staying through one latch, for one round of solving phis.
+// stayingMemo holds the tests on the way through one latch, for one round of solving phis.
 type stayingMemo struct {
 	latch    ir.Block
-	premises proof.Premises
+	tests    []expr.Expr
+	premises *proof.Premises // made on first need
 }
 
 // givenStaying simplifies e, a phi's next value, which is wanted only when latch takes its backedge: a step of zext(i < n)
@@ -46,19 +61,24 @@ func (ev *Evolution) givenStaying(e expr.Expr, phi *Phi, l flow.Loop, latch ir.B
 	if !merges && !ev.HasChoice(e) && (x.Type(e) != ir.I1 || x.Kind(e) == expr.Constant) {
 		return e
 	}
-	if ev.staying.latch != latch {
-		ev.staying = stayingMemo{latch, ev.Staying(l, latch, true)}
+	memo := &ev.staying
+	if memo.latch != latch {
+		*memo = stayingMemo{latch: latch, tests: ev.stayingTests(l, latch, true)}
 	}
-	premises := ev.staying.premises.Refuelled()
+	tested := func(part expr.Expr) bool {
+		return slices.ContainsFunc(memo.tests, func(test expr.Expr) bool { return x.Contains(test, part) })
+	}
 	switch {
-	case premises.Mention(x.Unknown(phi.Value)) || x.Type(e) == ir.I1:
-		return premises.Fold(ev.Unfold(e, l))
-	case x.Any(e, func(part expr.Expr) bool {
-		return x.Type(part) == ir.I1 && (premises.Mention(part) || premises.Mention(x.Not(part)))
-	}):
-		return premises.Fold(e)
+	case tested(x.Unknown(phi.Value)) || x.Type(e) == ir.I1:
+		e = ev.Unfold(e, l)
+	case !x.Any(e, func(part expr.Expr) bool { return x.Type(part) == ir.I1 && (tested(part) || tested(x.Not(part))) }):
+		return e
 	}
-	return e
+	if memo.premises == nil {
+		premises := ev.suppose(memo.tests, latch)
+		memo.premises = &premises
+	}
+	return memo.premises.Refuelled().Fold(e)
 }
 
 // InFirstIteration returns e as it is when l is entered, or None.

@@ -17,6 +17,9 @@ func (ev *Evolution) Of(v ir.Value) expr.Expr {
 	if e := ev.values[v].expr; e != expr.None {
 		return e
 	}
+	if ev.frozen && ev.F.IsInstr(v) {
+		return ev.X.Unknown(v)
+	}
 	base := len(ev.pending)
 	ev.pending = append(ev.pending, v)
 	for len(ev.pending) > base {

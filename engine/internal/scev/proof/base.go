@@ -25,6 +25,7 @@ const (
 	guardDepth  = 2    // guards chained to bound a range
 	proofDepth  = 6    // inequalities combined in one proof
 	proofFuel   = 160  // steps in one proof
+	caseFuel    = 32   // and in one from premises
 )
 
 // A Base is the knowledge base of one function. It is not safe for concurrent use.

@@ -76,7 +76,7 @@ func (kb *Base) core(e expr.Expr) expr.Expr {
 // keys appends what a fact about e is filed under: the cores of e and of the parts that a proof may split it into.
 func (kb *Base) keys(keys []expr.Expr, e expr.Expr) []expr.Expr {
 	x := kb.X
-	if x.Kind(e) == expr.Constant || len(keys) == cap(keys) {
+	if e == expr.None || x.Kind(e) == expr.Constant || len(keys) == cap(keys) {
 		return keys
 	}
 	if core := kb.core(e); !slices.Contains(keys, core) {

@@ -37,11 +37,6 @@ func (p Premises) Refuelled() Premises {
 	return p
 }
 
-// Mention reports whether a premise holds e.
-func (p Premises) Mention(e expr.Expr) bool {
-	return slices.ContainsFunc(p.known, func(cond expr.Expr) bool { return p.kb.X.Contains(cond, e) })
-}
-
 // Conditions returns the premises, taken apart.
 func (p Premises) Conditions() []expr.Expr { return p.known }
 
@@ -201,17 +196,25 @@ func (p Premises) decide(e expr.Expr) expr.Expr {
 	if kind != expr.ICmp && (!kind.IsMinMax() || len(x.Args(e)) != 2 || x.Bits(e) == 1) {
 		return e
 	}
-	*p.fuel--
+	var buffer [maxKeys]expr.Expr
+	keys := kb.keysOf(&buffer, Comparison{Left: x.PtrToInt(x.Arg(e, 0)), Right: x.PtrToInt(x.Arg(e, 1))})
 	published, at := len(kb.facts), p.at
-	kb.suppositions++
-	at.supposed = kb.suppositions
+	defer func() { kb.facts, kb.supposed = kb.facts[:published], kb.supposed[:0] }()
 	for _, cond := range p.known {
 		if c, ok := kb.OnIntegers(kb.AsComparison(cond, true)); ok && x.Bits(c.Left) <= MaxBits {
-			kb.supposed = append(kb.supposed, factID(len(kb.facts)))
-			kb.facts = append(kb.facts, fact{Comparison: kb.Narrowed(c)})
+			var own [maxKeys]expr.Expr
+			if c = kb.Narrowed(c); slices.ContainsFunc(kb.keysOf(&own, c), func(key expr.Expr) bool { return slices.Contains(keys, key) }) {
+				kb.supposed = append(kb.supposed, factID(len(kb.facts)))
+				kb.facts = append(kb.facts, fact{Comparison: c})
+			}
 		}
 	}
-	defer func() { kb.facts, kb.supposed = kb.facts[:published], kb.supposed[:0] }()
+	if len(kb.supposed) == 0 {
+		return e // what the guards alone decide is none of the premises' business
+	}
+	*p.fuel--
+	kb.suppositions++
+	at.supposed = kb.suppositions
 	if kind != expr.ICmp {
 		return kb.ExtremeOf(kind, x.Arg(e, 0), x.Arg(e, 1), at)
 	}

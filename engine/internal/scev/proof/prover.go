@@ -18,7 +18,12 @@ type prover struct {
 	used [proofDepth + 1]factID // the guard applied at each depth, plus one
 }
 
-func (kb *Base) newProver(at Point) prover { return prover{kb: kb, at: at, fuel: proofFuel} }
+func (kb *Base) newProver(at Point) prover {
+	if at.supposed != 0 { // it is one case of many, and those that can be decided are easy
+		return prover{kb: kb, at: at, fuel: caseFuel}
+	}
+	return prover{kb: kb, at: at, fuel: proofFuel}
+}
 
 func (p *prover) rangeOf(e expr.Expr) apint.Range { return p.kb.RangeAt(e, p.at) }
 
