@@ -11,6 +11,7 @@ import (
 
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/claim"
+	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/interp"
 	"scevscript/engine/internal/ir"
@@ -76,9 +77,10 @@ type checker struct {
 // A subject holds a function's findings by the events that test them.
 type subject struct {
 	*claim.Set
-	before    [][]*Finding // by instruction
-	leaving   [][]*Finding // by loop
-	repeating [][]*Finding // by loop
+	before    [][]*Finding  // by instruction
+	leaving   [][]*Finding  // by loop
+	repeating [][]*Finding  // by loop
+	entries   [][]expr.Expr // the entry leaves, by loop
 	memo      memo
 }
 
@@ -91,7 +93,11 @@ func (c *checker) watch(frame *interp.Frame) interp.Watcher {
 	if s == nil {
 		return nil
 	}
-	return &watcher{checker: c, subject: s, frame: frame, iteration: make([]int64, len(s.leaving))}
+	w := &watcher{checker: c, subject: s, frame: frame, iteration: make([]int64, len(s.leaving))}
+	if !w.isCalledAsAssumed() {
+		return nil
+	}
+	return w
 }
 
 func (c *checker) newSubject(set *claim.Set) *subject {
@@ -102,7 +108,7 @@ func (c *checker) newSubject(set *claim.Set) *subject {
 	s := &subject{
 		Set: set, before: make([][]*Finding, set.F.NumValues()),
 		leaving: make([][]*Finding, loops), repeating: make([][]*Finding, loops),
-		memo: memo{entries: make([]memoEntry, set.X.Len())},
+		entries: entryLeaves(set.X, loops), memo: memo{entries: make([]memoEntry, set.X.Len())},
 	}
 	for i := range set.Claims {
 		f := &Finding{Set: set, Claim: &set.Claims[i]}
@@ -163,12 +169,16 @@ type watcher struct {
 	iteration []int64  // by loop
 	at        ir.Value // the instruction about to run, or the branch just taken
 
+	onEntry map[expr.Expr]number
+	hasRun  map[ir.Value]bool // since its loop was entered, of the instructions that entry leaves stand for
+
 	zeroAbsorbs bool // see evalWithUntakenSteps
 }
 
 func (w *watcher) Before(v ir.Value) {
 	w.at = v
 	w.test(w.before[v], w.testAtPoint)
+	w.noteRun(v)
 }
 
 func (w *watcher) Edge(from, to ir.Block) {
@@ -183,6 +193,7 @@ func (w *watcher) Edge(from, to ir.Block) {
 		w.test(w.repeating[l], w.testMaximum)
 	default:
 		w.iteration[l] = 0
+		w.enter(l)
 	}
 }
 
@@ -190,7 +201,7 @@ func (w *watcher) test(findings []*Finding, contradiction func(*claim.Claim) str
 	w.memo.epoch++
 	for _, f := range findings {
 		if w.reach(f) {
-			f.pending = contradiction(f.Claim)
+			f.pending = observed(contradiction(f.Claim))
 		}
 	}
 }

@@ -69,6 +69,8 @@ func (w *watcher) compute(e expr.Expr) number {
 		return number{n: n}
 	case expr.Unknown:
 		return w.leaf(x.Value(e))
+	case expr.Load, expr.StrLen, expr.Hoisted:
+		return w.entryLeaf(e)
 	case expr.VScale:
 		return number{lack: "vscale"}
 	case expr.AddRec:

@@ -79,10 +79,12 @@ type Set struct {
 	G      *flow.Graph
 	X      *expr.Arena
 	Claims []Claim
+	// Assumed are conditions on the parameters, which all callers meet. The claims say nothing of other calls.
+	Assumed []expr.Expr
 }
 
 // With returns a set of other claims about the same function.
-func (s *Set) With(claims ...Claim) *Set { return &Set{s.F, s.G, s.X, claims} }
+func (s *Set) With(claims ...Claim) *Set { return &Set{s.F, s.G, s.X, claims, s.Assumed} }
 
 // Covers reports whether an ExitValue claim speaks of leaving by an edge.
 func (s *Set) Covers(c *Claim, exit flow.Edge) bool {

@@ -25,16 +25,11 @@ type stated struct {
 
 func newCollector(a *scev.Analysis) *collector {
 	a.Complete()
-	return &collector{&Set{F: a.F, G: a.G, X: a.X}, a, map[stated]bool{}}
+	return &collector{&Set{F: a.F, G: a.G, X: a.X, Assumed: a.Assumed()}, a, map[stated]bool{}}
 }
 
 // add keeps a claim, unless the analysis had no answer.
 func (c *collector) add(claim Claim) {
-	for _, e := range append([]expr.Expr{claim.Expr, claim.Other}, claim.Given...) {
-		if c.X.Any(e, func(part expr.Expr) bool { return c.X.Kind(part).IsEntry() }) {
-			return // neither checker reads memory on entry
-		}
-	}
 	if claim.Expr != expr.None || claim.Kind == Ends || claim.Kind == NeverTaken {
 		c.Claims = append(c.Claims, claim)
 	}
@@ -205,6 +200,9 @@ func (c *collector) addFlags(e expr.Expr, at ir.Value, flags scev.Flags, query s
 
 func (c *collector) definedAt(e expr.Expr, at ir.Value) bool {
 	return !c.X.Any(e, func(part expr.Expr) bool {
+		if l := c.X.EntryOf(part); l != flow.NoLoop {
+			return !c.G.Dominates(c.G.Header(l), c.F.BlockOf(at))
+		}
 		return c.X.Kind(part) == expr.Unknown && !c.G.DefDominates(c.X.Value(part), at)
 	})
 }

@@ -122,6 +122,8 @@ func (p *prover) inScope(e expr.Expr, at ir.Value) bool { return statable(p.X, p
 func statable(x *expr.Arena, g *flow.Graph, e expr.Expr, at ir.Value) bool {
 	return e != expr.None && !x.Any(e, func(part expr.Expr) bool {
 		switch x.Kind(part) {
+		case expr.Load, expr.StrLen, expr.Hoisted:
+			return true
 		case expr.Unknown:
 			return !g.DefDominates(x.Value(part), at)
 		case expr.AddRec:
@@ -138,6 +140,8 @@ func (p *prover) obstacle(c *claim.Claim) string {
 	switch {
 	case p.unsupported != "":
 		return p.unsupported
+	case len(p.Assumed) > 0:
+		return "it may rest on what the callers pass"
 	case c.Kind == claim.NoWrap && c.Loop != flow.NoLoop && (p.X.IsAffine(c.Expr, c.Loop) || c.Flags == scev.NUW || c.Flags == scev.NSW):
 		places[0] = c.At
 	case c.Kind == claim.ExitValue:
