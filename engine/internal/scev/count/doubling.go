@@ -16,7 +16,7 @@ const doubling argument = "the low side grows by a factor on every path, which u
 func (rk *ranker) boundDoubling() { rk.eachGap(rk.byDoubling) }
 
 func (rk *ranker) byDoubling(g *gap) limit {
-	if g.Modular || !rk.falls(g) {
+	if g.Modular || !rk.scales(g.Terms[1].Value) || !rk.falls(g) {
 		return limit{}
 	}
 	r, high, low := rk.run, g.Terms[0], g.Terms[1]

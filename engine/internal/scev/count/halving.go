@@ -25,7 +25,7 @@ func ratios() [3]ratio { return [...]ratio{{4, 3}, {3, 2}, {2, 1}} }
 func (rk *ranker) boundHalving() { rk.eachGap(rk.byHalving) }
 
 func (rk *ranker) byHalving(g *gap) limit {
-	if !rk.falls(g) {
+	if !rk.scales(g.Terms[0].Value) && !rk.scales(g.Terms[1].Value) || !rk.falls(g) {
 		return limit{}
 	}
 	var best ratio

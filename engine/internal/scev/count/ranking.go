@@ -6,6 +6,7 @@ import (
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/scev/paths"
 )
 
@@ -28,6 +29,9 @@ func (cn *counter) rank(live []*limit, l flow.Loop) []limit {
 	if !slices.ContainsFunc(live, func(t *limit) bool { return t.count == expr.None || len(t.needs) > 0 }) {
 		return nil
 	}
+	if cn.boundedWell(live, l) {
+		return nil
+	}
 	rk := ranker{counter: cn, loop: l, run: paths.New(cn.Evolution, l), live: live}
 	if rk.run == nil {
 		return nil
@@ -38,6 +42,31 @@ func (cn *counter) rank(live []*limit, l flow.Loop) []limit {
 		r.bound(&rk)
 	}
 	return rk.extra
+}
+
+// boundedWell reports whether a test with a count or a bound of its own leaves little to gain: its bound says more than a
+// type does, and no other test of a moving value has anything in it that could shrink by a factor.
+func (cn *counter) boundedWell(live []*limit, l flow.Loop) bool {
+	rk := ranker{counter: cn, loop: l}
+	informative := func(t *limit) bool {
+		most, constant := cn.X.Unsigned(t.count)
+		return t.sure() && (!constant || most.BitLen() <= typeSized)
+	}
+	return slices.ContainsFunc(live, informative) && !slices.ContainsFunc(live, func(t *limit) bool {
+		return !t.sure() && (rk.scales(t.operands[0]) || rk.scales(t.operands[1]))
+	})
+}
+
+// scales reports whether v is computed from a phi whose next value is multiplied, divided or masked on the way.
+func (rk *ranker) scales(v ir.Value) bool {
+	f := rk.F
+	scaling := func(v ir.Value) bool {
+		op := f.Op(v)
+		return rk.G.InLoop(rk.loop, rk.G.BlockOf(v)) && op.IsIntBinary() && (op != ir.OpAdd && op != ir.OpSub || f.Arg(v, 0) == f.Arg(v, 1))
+	}
+	return v != 0 && rk.trace(v, func(phi ir.Value) bool {
+		return rk.isOwnPhi(phi) && slices.ContainsFunc(rk.B.BackedgeInputs(phi, rk.loop), func(next ir.Value) bool { return rk.trace(next, scaling) })
+	})
 }
 
 // bounded reports whether the loop has a bound that says more than its types do.

@@ -21,8 +21,8 @@ import (
 
 // Limits. Reaching one costs only precision.
 const (
-	runFuel    = 700 // cases examined for one loop
-	proofFuel  = 160 // and for one question
+	runFuel    = 250 // cases examined for one loop
+	proofFuel  = 100 // and for one question
 	maxEntries = 256 // values read on one path
 	maxGuards  = 24  // branches passed on the way to one point
 	maxWraps   = 4   // cases of one sum that may wrap
