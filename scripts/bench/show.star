@@ -21,6 +21,12 @@ def method(results, processor, clock):
     took = ", whose run takes %s ms of %s time" % (fmt.fixed(1000 * seconds, 1), clock) if seconds else ","
     return "Figures are over plain clang's%s on %s." % (took, processor)
 
+def _name(symbol):
+    """A short name, with the suffix by which the compiler tells a function's copies apart."""
+    base, dot, suffix = symbol.partition(".")
+    name = fmt.demangle(base)
+    return (name if len(name) <= 60 else "..." + name[-57:]) + dot + suffix
+
 def _signed(n):
     return None if n == None else "+%d" % n if n > 0 else str(n)
 
@@ -37,8 +43,8 @@ def changes(result, top):
     for row in result["functions"][:top]:
         own = loops.get((row["file"], row["function"]), {})
         places = [place.rpartition("/")[2] for place in own if not place.startswith("%")]
-        where = " ".join(places[:3] + (["and %d more" % (len(own) - 3)] if len(places) > 3 else [])) or str(len(own))
-        listed.append([fmt.demangle(row["function"])[:60], row["file"], _signed(row["instructions"]), _signed(row["bytes"]), where])
+        where = " ".join(places[:3] + (["and %d more" % (len(own) - 3)] if len(places) > 3 else [])) or str(len(own) or "-")
+        listed.append([_name(row["function"]), row["file"], _signed(row["instructions"]), _signed(row["bytes"]), where])
     return summary, listed
 
 CHANGE_COLUMNS = ["function", "file", "instructions", "bytes", "loops changed"]
@@ -61,8 +67,8 @@ _STYLE = """
 :root { color-scheme: light dark; --faster: #1a8a4a; --slower: #d1453b; --same: #888 }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .2rem .7rem; text-align: left; border-bottom: 1px solid #8884; overflow-wrap: anywhere }
-th { overflow-wrap: normal }
+th, td { padding: .2rem .7rem; text-align: left; border-bottom: 1px solid #8884 }
+td:first-child { overflow-wrap: anywhere }
 h2 { font-size: 1.1rem; margin-top: 2rem; overflow-wrap: anywhere }
 pre { white-space: pre-wrap }
 svg { width: 100%; font-size: 13px; fill: currentColor }
@@ -70,6 +76,12 @@ svg { width: 100%; font-size: 13px; fill: currentColor }
 """
 
 _WIDTH, _MARGIN, _ROW = 900, 30, 52
+
+def _ticks(low, high):
+    """Round ratios whose logarithms lie between low and high."""
+    steps = [step for step in (5, 10, 20, 50, 100, 200) if 10 * step >= 1000 * (math.exp(high) - math.exp(low))]
+    ticks = [1 + i * steps[0] / 1000 for i in range(-10, 11)] if steps else [math.pow(2, i) for i in range(-7, 20)]
+    return [tick for tick in ticks if tick > 0 and low <= math.log(tick) and math.log(tick) <= high]
 
 def _plot(results):
     """A row for each variant: a dot for each placement, and a bar for the interval, on a logarithmic axis."""
@@ -83,11 +95,10 @@ def _plot(results):
     def x(ratio):
         return fmt.fixed(_MARGIN + (math.log(ratio) - low) / (high - low) * (_WIDTH - 2 * _MARGIN), 1)
 
-    parts, step = [], (high - low) / 7
-    for i in range(math.ceil(low / step), math.floor(high / step) + 1):
-        tick = math.exp(i * step)
-        parts.append('<path d="M%s 0V%d" stroke="currentColor" opacity="%s"/>' % (x(tick), bottom, "0.15" if i else "0.7"))
-        parts.append('<text x="%s" y="%d" text-anchor="middle">%s</text>' % (x(tick), bottom + 16, fmt.fixed(tick, 3)))
+    parts = []
+    for tick in _ticks(low, high):
+        parts.append('<path d="M%s 0V%d" stroke="currentColor" opacity="%s"/>' % (x(tick), bottom, "0.7" if tick == 1 else "0.15"))
+        parts.append('<text x="%s" y="%d" text-anchor="middle">%s</text>' % (x(tick), bottom + 16, fmt.fixed(tick, 3).rstrip("0").rstrip(".")))
     for i, r in enumerate(timed):
         y = _ROW * i + 34
         parts.append('<text x="0" y="%d">%s</text><g class="%s">' % (y - 18, fmt.html(r["variant"]), r["verdict"].split(" ")[0]))
@@ -121,6 +132,6 @@ def page(results, processor, clock, run):
             summary, listed = changes(r, 25)
             parts.append("<p>%s.</p>" % summary.capitalize() + (_table(listed, CHANGE_COLUMNS) if listed else ""))
         if r["loops"]:
-            loops = [[loop["loop"], fmt.demangle(loop["function"]), loop["pass"], loop["message"]] for loop in r["loops"]]
+            loops = [[loop["loop"], _name(loop["function"]), loop["pass"], loop["message"]] for loop in r["loops"]]
             parts.append("<details><summary>What each pass did</summary>%s</details>" % _table(loops, ["loop", "function", "pass", "change"]))
     return "\n".join(parts) + "\n"
