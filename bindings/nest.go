@@ -14,6 +14,7 @@ func declareNests(r *registry) {
 	declareFootprint(r)
 	declareShape(r)
 	declareDependence(r)
+	declareCosts(r)
 }
 
 func declareFormula(r *registry) {

@@ -154,6 +154,9 @@ func (o object) comparable() bool {
 }
 
 func (o object) CompareSameType(op syntax.Token, y starlark.Value, _ int) (bool, error) {
+	if other, ok := y.(object); ok && o.scope == other.scope && o.scope.order != nil {
+		return starlark.Compare(op, starlark.MakeInt(o.scope.order(o.self, other.self)), starlark.MakeInt(0))
+	}
 	if op != syntax.EQL && op != syntax.NEQ {
 		return false, fmt.Errorf("%s %s %s is not defined; see help(%q)", o.Type(), op, y.Type(), o.scope.name)
 	}

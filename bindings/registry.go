@@ -33,6 +33,7 @@ type operators struct {
 	binary func(op binaryOp) (any, error) // returns nil to decline
 	negate func(self any) (any, error)
 	invert func(self any) (any, error)
+	order  func(a, b any) int // for <, and for == too
 	equal  func(a, b any) (bool, error)
 	hash   func(self any) (uint32, error)
 }

@@ -2,9 +2,12 @@ package engine
 
 import (
 	"math/big"
+	"slices"
 
 	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/nest"
 	"scevscript/engine/internal/poly"
 )
@@ -107,11 +110,22 @@ func (f *Formula) Values() (values []Value) {
 		return nil
 	}
 	for _, variable := range f.sum.Variables() {
-		if id := nest.SymbolOf(variable).Value; id != 0 {
-			values = append(values, f.s.fn.value(id))
+		if ids := f.s.valuesOf(nest.SymbolOf(variable)); len(ids) > 0 {
+			values = append(values, f.s.fn.value(ids[0]))
 		}
 	}
 	return values
+}
+
+// valuesOf returns the values that a variable can be bound by: its own, or the instructions that an entry leaf comes from.
+func (s *snapshot) valuesOf(symbol nest.Symbol) []ir.Value {
+	switch {
+	case symbol.Value != 0:
+		return []ir.Value{symbol.Value}
+	case symbol.Leaf == expr.None || s.of != s.fn.now():
+		return nil
+	}
+	return slices.DeleteFunc(s.Witnesses(symbol.Leaf), func(v ir.Value) bool { return s.F.Type(v) != s.X.Type(symbol.Leaf) })
 }
 
 // Constant returns the formula's value if it has no variables, and nil otherwise.
@@ -137,7 +151,8 @@ func (f *Formula) Eval(b Bindings) *big.Int {
 			}
 			return apint.FromBig(n), true
 		}
-		n := lookUp(b.Values, func(v Value) bool { return f.s.holds(v.fn) && v.id == symbol.Value })
+		ids := f.s.valuesOf(symbol)
+		n := lookUp(b.Values, func(v Value) bool { return f.s.holds(v.fn) && slices.Contains(ids, v.id) })
 		if n == nil {
 			return apint.Int{}, false
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"runtime"
 
+	"scevscript/engine/internal/cost"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/memory"
 )
@@ -15,6 +16,9 @@ type program struct {
 	texts   []*ir.Module
 	owners  map[*ir.Module]*Module
 	whole   bool
+
+	costs  *cost.Analysis // or nil
+	costed int            // the program's Edits when they were worked out
 }
 
 // WholeProgram declares that the modules are all of a program's own code: nothing else calls their functions, except main,

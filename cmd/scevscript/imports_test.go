@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"engine/internal/pass"},
 	{"engine/internal/nest", "engine/internal/expand", "engine/internal/claim"},
 	{"engine/internal/terms", "engine/internal/check"},
-	{"engine/internal/smt", "engine/internal/indvars", "engine/internal/lsr"},
+	{"engine/internal/cost", "engine/internal/smt", "engine/internal/indvars", "engine/internal/lsr"},
 	{"engine/internal/passes", "engine/internal/equiv"},
 	{"engine"},
 	{"engine/llir", "bindings"},

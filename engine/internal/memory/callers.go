@@ -168,3 +168,18 @@ func (p *Program) Callers(f *ir.Func) []*ir.Func {
 	}
 	return c.callers[f]
 }
+
+// AddressTaken returns the functions with a body that a pointer can lead to, without the help of unknown code.
+func (p *Program) AddressTaken() (found []*ir.Func) {
+	p.lock()
+	defer p.mu.Unlock()
+	c := p.takeCensus()
+	for _, module := range p.modules {
+		for _, f := range module.Funcs {
+			if c.broken || f.Global.UsedByData || c.taken[p.canonical(f.Global)] {
+				found = append(found, f)
+			}
+		}
+	}
+	return found
+}

@@ -21,6 +21,7 @@ type Program struct {
 	edited   []*body // whose digests await settle
 	digested bool    // every body has a digest
 	holds    int
+	edits    int // that Refresh has seen
 
 	tags sync.Map // from a tagKey
 
@@ -96,6 +97,7 @@ func (p *Program) Refresh() {
 	}
 	for _, module := range p.modules {
 		for _, f := range module.DrainEdited() {
+			p.edits++
 			if b := p.bodies[f.Global]; b != nil && b.digest != nil && !b.edited {
 				b.edited = true
 				p.edited = append(p.edited, b)
@@ -103,6 +105,9 @@ func (p *Program) Refresh() {
 		}
 	}
 }
+
+// Edits returns a number that grows whenever Refresh finds that a body has been edited.
+func (p *Program) Edits() int { return p.edits }
 
 // settle digests the edited bodies again, and forgets all that was derived if one of them has changed.
 func (p *Program) settle(each func(n int, job func(int))) {

@@ -11,6 +11,7 @@ import (
 // A pointer is base + inside + beyond, modulo the size of the address space.
 type pointer struct {
 	base   ir.Value
+	origin expr.Expr // the leaf that the base is, which another load of an unchanging pointer shares
 	inside poly.Poly // what inbounds steps have added to the base: this much has not wrapped
 	beyond poly.Poly // what the first other step, and all after it, have added
 	left   bool      // there has been such a step
@@ -78,16 +79,21 @@ func (l *lifter) pointer(v ir.Value) pointer {
 		}
 	}
 	e := l.scev.OfAt(v, f.BlockOf(l.at))
+	if e != expr.None && l.x.Kind(e).IsEntry() {
+		return pointer{base: v, origin: e}
+	}
 	if e == expr.None || l.x.Value(l.x.Base(e)) == 0 || l.x.Value(e) == v {
-		return pointer{base: v}
+		return l.ownBase(v)
 	}
 	offset := l.congruent(l.x.Offset(e))
 	if l.failed {
 		l.failed = false
-		return pointer{base: v}
+		return l.ownBase(v)
 	}
-	return pointer{base: f.StripPointerCasts(l.x.Value(l.x.Base(e)))}.plus(offset, false)
+	return l.ownBase(f.StripPointerCasts(l.x.Value(l.x.Base(e)))).plus(offset, false)
 }
+
+func (n *Analysis) ownBase(v ir.Value) pointer { return pointer{base: v, origin: n.x.Unknown(v)} }
 
 // stepOffset lifts what a getelementptr adds. It reads its indices as signed,
 // and one that it has to truncate stays congruent, or if inbounds, unchanged.
@@ -127,7 +133,7 @@ func (n *Analysis) footprint(v ir.Value, l flow.Loop) (Footprint, Reason) {
 	if why != "" {
 		return Footprint{}, why
 	}
-	if n.varies(a.base, l) {
+	if n.varies(a.origin, l) {
 		return Footprint{}, VaryingAddress
 	}
 	offset, facts := a.offset(), a.known

@@ -157,7 +157,7 @@ func (s *summation) consumed(size poly.Poly, l flow.Loop, at Place) (sum poly.Bo
 				return
 			}
 			next, hasNext := s.across(m.Poly, header, s.g.Latches(l))
-			through, _, isSplit := s.split(next, at.From, goal{horizon: 2 * s.g.Position(s.f.Terminator(at.From))})
+			through, _, isSplit := s.split(next, at.From, goal{horizon: ticks * s.g.Position(s.f.Terminator(at.From))})
 			starts, hasStarts := s.across(m.Poly, header, s.ways(l, false))
 			ok = hasNext && isSplit && hasStarts && !slices.ContainsFunc(through, func(w way) bool {
 				return !atMostZero(way{w.Add(size).Sub(m.Poly), w.at})

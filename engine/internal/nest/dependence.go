@@ -35,11 +35,11 @@ func (n *Analysis) meet(first, second ir.Value, scope flow.Loop) (result Depende
 	switch {
 	case whyX != "" || whyY != "":
 		result.Why = max(whyX, whyY)
-	case n.separate(x.base, y.base, n.f.Op(first) == ir.OpStore || n.f.Op(second) == ir.OpStore):
+	case !n.scev.M.MayAlias(n.scev.M.Of(first), n.scev.M.Of(second), scope, n.f.Op(first) == ir.OpStore || n.f.Op(second) == ir.OpStore):
 		result.Never = true
-	case x.base != y.base:
+	case x.origin != y.origin:
 		result.Why = MayAlias
-	case n.varies(x.base, scope):
+	case n.varies(x.origin, scope):
 		result.Why = VaryingAddress
 	default:
 		enough := n.meter.Run(questionFuel, func() {
@@ -56,23 +56,6 @@ func (n *Analysis) meet(first, second ir.Value, scope flow.Loop) (result Depende
 
 func (n *Analysis) commonLoops(first, second ir.Value, scope flow.Loop) []flow.Loop {
 	return n.around(n.g.Header(n.g.CommonLoop(n.g.LoopOfValue(first), n.g.LoopOfValue(second))), scope)
-}
-
-// separate reports whether two pointers are known to lead to different objects.
-// The promise of noalias covers only memory that is written, and constant
-// globals may be merged, so those rules need one of the accesses to be a store.
-func (n *Analysis) separate(a, b ir.Value, writes bool) bool {
-	f := n.f
-	isParam := func(v ir.Value) bool { return f.Op(v) == ir.OpParam }
-	isGlobal := func(v ir.Value) bool { return f.GlobalOf(v) != nil && f.GlobalOf(v).Kind == ir.Variable }
-	isFresh := func(v ir.Value) bool {
-		return f.Op(v) == ir.OpAlloca || writes && f.Op(v) == ir.OpCall && f.ValueAttrs(v).Has(ir.NoAlias)
-	}
-	excludes := func(a, b ir.Value) bool {
-		own := isFresh(a) || writes && isParam(a) && f.ValueAttrs(a).Has(ir.NoAlias)
-		return own && (isFresh(b) || isParam(b) || isGlobal(b)) || writes && isGlobal(a) && isGlobal(b)
-	}
-	return a != b && (excludes(a, b) || excludes(b, a))
 }
 
 // A meeting is the problem of an execution of x and one of y touching the same byte.

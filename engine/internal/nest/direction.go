@@ -6,6 +6,7 @@ import (
 
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/poly"
 )
 
@@ -85,14 +86,20 @@ func (n *Analysis) acting(l flow.Loop) (found []ir.Value) {
 
 // conflict returns the directions in which two instructions must keep their order.
 func (n *Analysis) conflict(first, second ir.Value, l flow.Loop) []string {
+	m, effects := n.scev.M, n.f.Effects(first)|n.f.Effects(second)
 	plain := func(v ir.Value) bool {
-		return (n.f.Op(v) == ir.OpLoad || n.f.Op(v) == ir.OpStore) && n.f.Flags(v)&(ir.Volatile|ir.Atomic) == 0
+		return (n.f.Op(v) == ir.OpLoad || n.f.Op(v) == ir.OpStore) && memory.IsPlain(n.f, v)
+	}
+	misses := func(other, access ir.Value) bool {
+		return plain(access) && !m.MayWrite(other, m.Of(access), l) && (n.f.Op(access) == ir.OpLoad || !m.MayRead(other, m.Of(access), l))
 	}
 	switch {
-	case !(n.f.Effects(first) | n.f.Effects(second)).Any(ir.Writes | ir.MayNotContinue):
+	case !effects.Any(ir.Writes | ir.MayNotContinue):
 		return nil
 	case plain(first) && plain(second):
 		return n.Directions(first, second, l)
+	case !effects.Any(ir.MayNotContinue) && (misses(first, second) || misses(second, first)):
+		return nil
 	}
 	return n.refine("", nil, n.commonLoops(first, second, l))
 }

@@ -171,10 +171,10 @@ func (l *lifter) natural(e expr.Expr) (p poly.Poly, signed bool) {
 		p, signed, ok := l.leaves(e)
 		l.failed = l.failed || !ok
 		return p, signed
-	case kind == expr.Unknown:
-		return l.leaf(x.Value(e))
-	case kind == expr.PtrToInt && x.Kind(x.Arg(e, 0)) == expr.Unknown:
-		return l.leaf(x.Value(x.Arg(e, 0)))
+	case kind.IsLeaf():
+		return l.leaf(e)
+	case kind == expr.PtrToInt && x.Kind(x.Arg(e, 0)).IsLeaf():
+		return l.leaf(x.Arg(e, 0))
 	case kind == expr.SExt:
 		p = operand(0)
 	case kind == expr.UDiv:

@@ -33,8 +33,9 @@ const (
 	maxSteps      = 48 // instructions that one lifting looks through
 	maxLiftedBits = 256
 
-	stepFuel     = 40_000  // of poly's, for one block's domain or one address
-	questionFuel = 150_000 // for one total, footprint, shape or dependence
+	stepFuel     = 40_000    // of poly's, for one block's domain or one address
+	functionFuel = 2_000_000 // for what a whole function's work needs beside those
+	questionFuel = 150_000   // for one total, footprint, shape or dependence
 )
 
 // A Reason says why an answer is missing or inexact.
@@ -61,20 +62,22 @@ type Analysis struct {
 	g    *flow.Graph
 	x    *expr.Arena
 
-	leaves Leaves      // nil, except in a Lifter
+	leaves Leaves // nil, except in a Lifter
+	client Client
 	meter  *poly.Meter // every question, and every result that is remembered, is one run of it
 
-	signed   map[ir.Value]bool // what ReadsSigned has said
-	counted  []bool            // by value: some loop's count depends on it
-	tangled  bool              // a block can run again without a backedge being taken
-	joins    *joins
-	guarded  map[Place]poly.Facts
-	measured map[flow.Loop][]measure
-	limited  map[flow.Loop][]limit
-	totals   map[counted]Total
-	accesses map[ir.Value]access
-	finished *domains // for calls that run to their end
-	running  *domains // for any call, however it ends
+	signed    map[ir.Value]bool // what ReadsSigned has said
+	counted   []bool            // by value: some loop's count depends on it
+	tangled   bool              // a block can run again without a backedge being taken
+	joins     *joins
+	variables map[expr.Expr]*poly.Atom // by leaf; nil for one that cannot be a variable
+	guarded   map[Place]poly.Facts
+	measured  map[flow.Loop][]measure
+	limited   map[flow.Loop][]limit
+	totals    map[counted]Total
+	accesses  map[ir.Value]access
+	finished  *domains // for calls that run to their end
+	running   *domains // for any call, however it ends
 }
 
 // Analyze prepares to answer questions about the function that a describes.
@@ -91,6 +94,7 @@ func Analyze(a *scev.Analysis) *Analysis {
 		n.noteCounted(a.Count(l).Max)
 	}
 	n.joins, n.totals, n.accesses = findJoins(n), map[counted]Total{}, map[ir.Value]access{}
+	n.variables = map[expr.Expr]*poly.Atom{}
 	n.guarded, n.measured, n.limited = map[Place]poly.Facts{}, map[flow.Loop][]measure{}, map[flow.Loop][]limit{}
 	n.finished, n.running = newDomains(n, a.Count), newDomains(n, a.StrictCount)
 	return n

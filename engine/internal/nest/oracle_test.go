@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/interp"
 	"scevscript/engine/internal/ir"
@@ -97,6 +98,8 @@ type watcher struct {
 	entries    []int              // by loop: which run of it this is
 	touches    map[uint64][]event // by byte
 	addresses  map[execution]apint.Int
+	ranIn      map[ir.Value]int   // for an instruction that is an entry leaf: the run of its loop in which it last ran
+	blind      bool               // a claim has needed a leaf that no instruction had shown
 	untouched  map[scoped][2]bool // ends of an exact footprint that this run of its scope has yet to reach
 }
 
@@ -122,13 +125,17 @@ func (w *watcher) refute(format string, args ...any) {
 func (n *Analysis) name(v *poly.Atom) string {
 	if symbol := SymbolOf(v); symbol.Value != 0 {
 		return n.f.Name(symbol.Value)
+	} else if symbol.Leaf != expr.None {
+		return n.x.String(symbol.Leaf)
 	}
 	return fmt.Sprint("k", n.g.Depth(SymbolOf(v).Loop))
 }
 
 func (w *watcher) env(v *poly.Atom) (apint.Int, bool) {
 	symbol := SymbolOf(v)
-	if symbol.Value == 0 {
+	if symbol.Leaf != expr.None {
+		return w.witnessed(v), true
+	} else if symbol.Value == 0 {
 		return apint.New(w.iterations[symbol.Loop]), true
 	}
 	value := w.frame.Value(symbol.Value).Bits.Wrap(symbol.Bits, symbol.Signed)
@@ -136,6 +143,19 @@ func (w *watcher) env(v *poly.Atom) (apint.Int, bool) {
 		value = v.Span().Lo
 	}
 	return value, true
+}
+
+// witnessed returns what one of its instructions has given for an entry leaf since its loop was entered.
+// If none has run, or there is none, the watcher cannot tell, and gives up on this call.
+func (w *watcher) witnessed(v *poly.Atom) apint.Int {
+	symbol := SymbolOf(v)
+	for _, witness := range w.scev.Witnesses(symbol.Leaf) {
+		if entry, ran := w.ranIn[witness]; ran && entry == w.entries[w.x.EntryOf(symbol.Leaf)] && w.scev.Of(witness) == symbol.Leaf {
+			return w.frame.Value(witness).Bits.Wrap(symbol.Bits, symbol.Signed)
+		}
+	}
+	w.blind = w.blind || w.refuted == ""
+	return v.Span().Lo
 }
 
 func (w *watcher) eval(p poly.Poly) apint.Int {
@@ -170,6 +190,9 @@ func (w *watcher) leave(l flow.Loop) {
 }
 
 func (w *watcher) Before(v ir.Value) {
+	if e := w.scev.Of(v); e != expr.None && w.x.Kind(e).IsEntry() {
+		defer func() { w.ranIn[v] = w.entries[w.x.EntryOf(e)] }()
+	}
 	if b := w.f.BlockOf(v); v == w.f.Terminator(b) {
 		for _, per := range w.scopes(v) {
 			w.runs[counted{b, per}]++
@@ -348,10 +371,11 @@ func (c *claims) refutation(t testing.TB, inputs [][]apint.Int, seen *tally) str
 		loops := c.g.NumLoops() + 1
 		w = &watcher{
 			claims: c, seen: *seen, runs: map[counted]int64{}, untouched: map[scoped][2]bool{},
+			ranIn:   map[ir.Value]int{},
 			touches: map[uint64][]event{}, addresses: map[execution]apint.Int{},
 			iterations: make([]int64, loops), entries: make([]int, loops),
 		}
-		if !machine.Run(c.f, args).Status.Defined() {
+		if !machine.Run(c.f, args).Status.Defined() || w.blind {
 			continue
 		}
 		if *seen = w.seen; w.refuted != "" {

@@ -42,7 +42,7 @@ func (n *Analysis) Shape(v ir.Value) (Shape, Reason) {
 	}
 	for i, l := range loops {
 		s.Strides = append(s.Strides, nil)
-		if !n.varies(a.base, l) && len(n.data(offset.AppendVariables(nil), l)) == 0 && !offset.Hides(vars[i]) {
+		if !n.varies(a.origin, l) && len(n.data(offset.AppendVariables(nil), l)) == 0 && !offset.Hides(vars[i]) {
 			stride := offset.Difference(vars[i])
 			s.Strides[i] = &stride
 		}

@@ -1,6 +1,7 @@
 package nest
 
 import (
+	"fmt"
 	"slices"
 
 	"scevscript/engine/internal/expr"
@@ -17,12 +18,20 @@ type Symbol struct {
 	Signed bool // how the value is read
 	Loop   flow.Loop
 
+	Leaf  expr.Expr // in place of a Value: what memory holds, or an instruction will give, on entering a loop
+	Input any       // in place of either: what was given to [Analysis.Input]
+
 	Term     string // how the source writes it, once package terms has restated the formula
 	Compound bool   // Term needs parentheses as an operand
 }
 
 // Expr returns the expression for a symbol that is a value.
-func (s Symbol) Expr(x *expr.Arena) expr.Expr { return x.Unknown(s.Value) }
+func (s Symbol) Expr(x *expr.Arena) expr.Expr {
+	if s.Leaf != expr.None {
+		return s.Leaf
+	}
+	return x.Unknown(s.Value)
+}
 
 // SymbolOf returns what a variable stands for.
 func SymbolOf(v *poly.Atom) Symbol { return v.Ref.(Symbol) }
@@ -38,21 +47,44 @@ func (n *Analysis) iteration(l flow.Loop) *poly.Atom {
 	return n.meter.Variable(iterationRank+uint64(l), poly.Span{}, Symbol{Loop: l})
 }
 
-// variable returns the variable for a parameter, an instruction or a global.
-// Each has one reading, so that n in a guard and n in a count are the same.
-func (n *Analysis) variable(v ir.Value) (*poly.Atom, bool) {
-	rank := localRank + uint64(n.g.Position(v))
-	if global := n.f.GlobalOf(v); global != nil {
-		rank = globalRank + uint64(global.Offset)
-	} else if rank == localRank {
-		return nil, false
+// variable returns the variable for a leaf, or nil. Each has one reading, so that n in a guard and n in a count are the same.
+func (n *Analysis) variable(leaf expr.Expr) *poly.Atom {
+	v, known := n.variables[leaf]
+	if !known {
+		v = n.newVariable(leaf)
+		n.variables[leaf] = v
 	}
-	e := n.x.PtrToInt(n.x.Unknown(v))
+	return v
+}
+
+func (n *Analysis) newVariable(leaf expr.Expr) *poly.Atom {
+	e, v := n.x.PtrToInt(leaf), n.x.Value(leaf)
 	if e == expr.None || n.x.Bits(e) > maxLiftedBits {
-		return nil, false
+		return nil
 	}
-	symbol := Symbol{Value: v, Bits: n.x.Bits(e), Signed: n.readsSigned(v) && n.x.Bits(e) > 1}
-	return n.meter.Variable(rank, poly.Between(n.scev.Range(e).View(symbol.Signed)), symbol), true
+	symbol := Symbol{Value: v, Bits: n.x.Bits(e), Signed: n.seemsSigned(leaf)}
+	span := poly.Between(n.scev.Range(e).View(symbol.Signed))
+	switch global := n.f.GlobalOf(v); {
+	case v == 0:
+		symbol.Leaf = leaf
+		return n.meter.Named(fmt.Sprintf("!%06d %s", n.x.EntryOf(leaf), n.x.String(leaf)), span, symbol)
+	case global != nil:
+		return n.meter.Variable(globalRank+uint64(global.Offset), span, symbol)
+	case n.g.Position(v) == 0:
+		return nil
+	}
+	return n.meter.Variable(localRank+uint64(n.g.Position(v)), span, symbol)
+}
+
+// seemsSigned reports whether the program treats a leaf as a signed number.
+func (n *Analysis) seemsSigned(leaf expr.Expr) bool {
+	switch v := n.x.Value(leaf); {
+	case n.x.Bits(leaf) == 1 || n.x.Kind(leaf) == expr.StrLen:
+		return false
+	case v != 0:
+		return n.readsSigned(v)
+	}
+	return slices.ContainsFunc(n.scev.Witnesses(leaf), n.readsSigned)
 }
 
 func (n *Analysis) readsSigned(v ir.Value) bool {
@@ -69,16 +101,17 @@ func marked(set []bool, v ir.Value) bool { return int(v) < len(set) && set[v] }
 // ReadsSigned reports whether the program treats v as a signed number. That only
 // picks the more readable of two equally true formulas.
 func ReadsSigned(f *ir.Func, v ir.Value) bool {
-	signedUser := func(v ir.Value, throughPhi func(ir.Value) bool) bool {
-		for use := range f.Uses(v) {
-			if takesSigned(f, use.User) || f.Op(use.User) == ir.OpPhi && throughPhi != nil && throughPhi(use.User) {
+	const maxFollowed = 16 // a signed counter has a signed start, and so has all that is merged into it
+	for merged, i := []ir.Value{v}, 0; i < len(merged) && f.Type(v).IsInt(); i++ {
+		for use := range f.Uses(merged[i]) {
+			if op := f.Op(use.User); takesSigned(f, use.User) {
 				return true
+			} else if (op == ir.OpPhi || op == ir.OpSelect) && len(merged) < maxFollowed && !slices.Contains(merged, use.User) {
+				merged = append(merged, use.User)
 			}
 		}
-		return false
 	}
-	// A signed counter has a signed start.
-	return f.Type(v).IsInt() && signedUser(v, func(phi ir.Value) bool { return signedUser(phi, nil) })
+	return f.Op(v) == ir.OpPhi && slices.ContainsFunc(f.Args(v), func(arg ir.Value) bool { return f.Type(arg).Bits() > 1 && takesSigned(f, arg) })
 }
 
 func takesSigned(f *ir.Func, v ir.Value) bool {
@@ -113,16 +146,19 @@ func (n *Analysis) noteCounted(count expr.Expr) {
 	}
 }
 
-// varies reports whether v can be computed more than once in one run of scope.
-func (n *Analysis) varies(v ir.Value, scope flow.Loop) bool {
-	l := n.g.LoopOfValue(v)
+// varies reports whether a leaf can take a new value during one run of scope.
+func (n *Analysis) varies(leaf expr.Expr, scope flow.Loop) bool {
+	l := n.g.LoopOfValue(n.x.Value(leaf))
+	if entered := n.x.EntryOf(leaf); entered != flow.NoLoop {
+		l = n.g.Parent(entered)
+	}
 	return l != flow.NoLoop && n.g.Contains(scope, l)
 }
 
 // data returns those of vars that stand for values which vary in scope.
 func (n *Analysis) data(vars []*poly.Atom, scope flow.Loop) []*poly.Atom {
 	return slices.DeleteFunc(slices.Clone(vars), func(v *poly.Atom) bool {
-		value := SymbolOf(v).Value
-		return value == 0 || !n.varies(value, scope)
+		s := SymbolOf(v)
+		return s.Value == 0 && s.Leaf == expr.None || !n.varies(s.Expr(n.x), scope)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/poly"
@@ -12,6 +13,7 @@ import (
 const (
 	maxWays   = 6      // bounds that a trace keeps apart
 	traceFuel = 60_000 // for one bound
+	ticks     = 3      // of the order of variables for each instruction: a loop's entry leaves and iteration number come between two
 	stepCost  = 40     // of one step of a trace, beside the proofs in it
 )
 
@@ -53,15 +55,17 @@ func (n *Analysis) order(v *poly.Atom) int {
 	switch s := SymbolOf(v); {
 	case s.Loop != flow.NoLoop:
 		return n.before(s.Loop).horizon + 1
+	case s.Leaf != expr.None:
+		return n.before(n.x.EntryOf(s.Leaf)).horizon
 	case n.f.IsInstr(s.Value):
-		return 2 * n.g.Position(s.Value)
+		return ticks * n.g.Position(s.Value)
 	}
 	return 0
 }
 
 // before is the goal of what is known when l is entered.
 func (n *Analysis) before(l flow.Loop) goal {
-	return goal{horizon: 2*n.g.Position(n.f.First(n.g.Header(l))) - 2}
+	return goal{horizon: ticks*n.g.Position(n.f.First(n.g.Header(l))) - 2}
 }
 
 // counting is before, with l's iteration number.
@@ -69,7 +73,7 @@ func (n *Analysis) counting(l flow.Loop) goal { return goal{horizon: n.before(l)
 
 // atHeader is the goal of what is known when an iteration of l begins.
 func (n *Analysis) atHeader(l flow.Loop) goal {
-	return goal{horizon: 2*n.g.Position(n.f.FirstNonPhi(n.g.Header(l))) - 1}
+	return goal{horizon: ticks*n.g.Position(n.f.FirstNonPhi(n.g.Header(l))) - 1}
 }
 
 // latest returns the last of p's variables that the goal does not keep, or nil.
@@ -78,7 +82,7 @@ func (n *Analysis) latest(p poly.Poly, to goal) (latest *poly.Atom) {
 		stays := n.order(v) <= to.horizon
 		if l := SymbolOf(v).Loop; stays && to.closed && l != flow.NoLoop {
 			last := n.g.Blocks(l)[len(n.g.Blocks(l))-1]
-			stays = to.horizon < 2*n.g.Position(n.f.Terminator(last))
+			stays = to.horizon < ticks*n.g.Position(n.f.Terminator(last))
 		}
 		if !stays && (latest == nil || n.order(v) > n.order(latest)) {
 			latest = v

@@ -163,9 +163,14 @@ func (n *Analysis) signedDivisor(v ir.Value) (apint.Int, bool) {
 
 // leaf lifts a value that scalar evolution does not look into. Only a signed
 // division, as in i < n/2, has a formula here.
-func (l *lifter) leaf(v ir.Value) (p poly.Poly, signed bool) {
-	if d, ok := l.signedDivisor(v); ok && l.current(v) && !l.failed {
-		if p := l.exact(l.evolution(l.f.Arg(v, 0)), true); !l.failed && (l.deep || len(l.data(p.AppendVariables(nil), flow.NoLoop)) == 0) {
+func (l *lifter) leaf(e expr.Expr) (p poly.Poly, signed bool) {
+	v, hoisted := max(l.x.Value(e), l.x.Instruction(e)), l.x.Kind(e) == expr.Hoisted
+	if d, ok := l.signedDivisor(v); ok && (hoisted || l.current(v)) && !l.failed {
+		dividend := l.evolution(l.f.Arg(v, 0))
+		if hoisted && (dividend == expr.None || !l.x.DefinedBefore(dividend, l.x.EntryOf(e))) {
+			dividend = expr.None
+		}
+		if p := l.exact(dividend, true); !l.failed && (l.deep || len(l.data(p.AppendVariables(nil), flow.NoLoop)) == 0) {
 			if l.f.Op(v) == ir.OpAShr || l.f.Flags(v).Has(ir.Exact) {
 				return poly.Floor(p, poly.Const(d)), true
 			}
@@ -174,8 +179,19 @@ func (l *lifter) leaf(v ir.Value) (p poly.Poly, signed bool) {
 		}
 		l.failed = false
 	}
-	variable, ok := l.variable(v)
-	if !ok || l.picky && l.f.Op(v) != ir.OpParam && !marked(l.counted, v) {
+	if l.deep && l.x.Value(e) != 0 && l.f.IsInstr(v) && !l.g.InLoop(l.g.LoopOfValue(v), l.f.BlockOf(l.at)) && l.scev.Of(v) != e {
+		// Its loop has ended after an unknown number of iterations, for which the iteration number now stands.
+		if p, ok := l.Lift(v, l.seemsSigned(e), v); ok {
+			return p, l.seemsSigned(e)
+		}
+	}
+	if l.client.Input != nil {
+		if input, signed := l.client.Input(e, l.seemsSigned(e)); input != nil {
+			return input.Poly(), signed
+		}
+	}
+	variable := l.variable(e)
+	if variable == nil || l.picky && !l.x.Kind(e).IsEntry() && l.f.Op(v) != ir.OpParam && !marked(l.counted, v) {
 		return l.fail(), false
 	}
 	return variable.Poly(), SymbolOf(variable).Signed

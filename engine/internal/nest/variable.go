@@ -30,7 +30,7 @@ func (t *tracer) byBounds(p poly.Poly, v *poly.Atom, at Place, to goal) []way {
 	tried := 0
 	for limit := range t.limitsOf(v, upper, facts) {
 		// A bound in terms of later values could lead back here.
-		if tried == maxGuardsTried || t.latest(limit, goal{horizon: max(t.order(v)-1, to.horizon)}) != nil {
+		if tried == maxGuardsTried || t.latest(limit, goal{horizon: max(t.order(v)-1, to.horizon)}) != nil && !t.isPart(limit, v) {
 			continue
 		}
 		if ways := t.trace(rest.Add(limit.Scale(coef)), at, to); ways != nil {
@@ -42,6 +42,12 @@ func (t *tracer) byBounds(p poly.Poly, v *poly.Atom, at Place, to goal) []way {
 		return t.trace(rest.Add(limit.Scale(coef)), at, to)
 	}
 	return nil
+}
+
+// isPart reports whether a limit on the hoisted instruction v is made of leaves that are read when it is, or earlier.
+func (n *Analysis) isPart(limit poly.Poly, v *poly.Atom) bool {
+	isHoisted := func(v *poly.Atom) bool { return n.x.Instruction(SymbolOf(v).Leaf) != 0 }
+	return isHoisted(v) && n.latest(limit, goal{horizon: n.order(v)}) == nil && !slices.ContainsFunc(limit.AppendVariables(nil), isHoisted)
 }
 
 // limitsOf yields upper, or lower, bounds on a variable: from the guards, from its operation, and for
@@ -66,6 +72,10 @@ func (n *Analysis) limitsOf(v *poly.Atom, upper bool, facts poly.Facts) iter.Seq
 				if !yield(poly.Positive(limit.count)) {
 					return
 				}
+			}
+		} else if s.Value = max(s.Value, n.x.Instruction(s.Leaf)); n.client.Result != nil && n.f.Op(s.Value).IsCall() {
+			if limit, ok := n.client.Result(s.Value, upper, s.Signed); ok {
+				yield(limit)
 			}
 		} else if upper && n.f.IsInstr(s.Value) {
 			for _, limit := range n.operandLimits(s) {

@@ -21,16 +21,18 @@ type Work struct {
 	Call  ir.Value
 }
 
-// leader returns the one of w and other that grows faster, or else is larger.
+// IsBelow reports whether w's bound grows more slowly than other's, or else is smaller.
+func (w Work) IsBelow(other Work) bool {
+	order := w.Bound.Rank().Compare(other.Bound.Rank())
+	return order < 0 || order == 0 && w.Bound.Weight().Less(other.Bound.Weight())
+}
+
+// leader returns the one of w and other that explains more of their sum.
 func (w Work) leader(other Work) Work {
 	switch {
 	case w.Why != "" || other.Why == "" && other.Bound.IsZero():
 		return w
-	case other.Why != "" || w.Bound.IsZero():
-		return other
-	}
-	order := w.Bound.Rank().Compare(other.Bound.Rank())
-	if order < 0 || order == 0 && (w.Bound.Weight().Less(other.Bound.Weight()) || len(w.Loops) == 0 && w.Call == 0) {
+	case other.Why != "" || w.Bound.IsZero() || w.IsBelow(other) || len(w.Loops) == 0 && w.Call == 0 && !other.IsBelow(w):
 		return other
 	}
 	return w
@@ -63,16 +65,17 @@ func (w Work) inside(l flow.Loop) Work {
 // dearest path, with each inner loop as one step, and a loop costs the sum of that below a limit.
 type summation struct {
 	*tracer
-	price func(ir.Block) Work // in what is known inside the block
-	scope flow.Loop           // the outermost loop to sum over, or NoLoop for all
-	final goal                // what the result may mention
+	price  func(ir.Block) Work // in what is known inside the block
+	scope  flow.Loop           // the outermost loop to sum over, or NoLoop for all
+	final  goal                // what the result may mention
+	blames bool                // fail at the first loop or block whose own work has no bound in those terms
 
 	// What amortised inner loops have charged a loop with, for each backedge and for each entry.
 	perBackedge, perEntry map[flow.Loop]Work
 }
 
 func (n *Analysis) summation(price func(ir.Block) Work, scope flow.Loop, final goal) *summation {
-	return &summation{n.tracer(), price, scope, final, map[flow.Loop]Work{}, map[flow.Loop]Work{}}
+	return &summation{n.tracer(), price, scope, final, false, map[flow.Loop]Work{}, map[flow.Loop]Work{}}
 }
 
 // Sum bounds the sum of the prices of the blocks that run in one call, by what is known when the call
@@ -81,8 +84,18 @@ func (n *Analysis) Sum(price func(ir.Block) Work) Work {
 	if n.tangled {
 		return Work{Why: Irreducible}
 	}
-	s := n.summation(price, flow.NoLoop, goal{})
-	return s.dearest(flow.NoLoop, s.steps(flow.NoLoop, func(w Work, at Place) Work { return s.restated(w, at, s.final) }), nil)
+	sum := func(blames bool) Work {
+		s := n.summation(price, flow.NoLoop, goal{})
+		s.blames = blames
+		return s.dearest(flow.NoLoop, s.steps(flow.NoLoop, func(w Work, at Place) Work { return s.restated(w, at, s.final) }), nil)
+	}
+	work := sum(false)
+	if work.Why == VaryingCount { // by then the work that was at fault has been added to others
+		if blamed := sum(true); blamed.Why == VaryingCount {
+			return blamed
+		}
+	}
+	return work
 }
 
 // runsOf bounds how often b runs in one iteration of per, or in one call.
@@ -130,7 +143,11 @@ func (s *summation) steps(region flow.Loop, settle func(Work, Place) Work) (step
 	for blocks := s.g.Blocks(region); len(blocks) > 0; {
 		b, l := blocks[0], s.g.LoopOf(blocks[0])
 		if l == region {
-			steps, blocks = append(steps, step{b, s.g.Succs(b), settle(s.price(b), Place{From: b})}), blocks[1:]
+			price := s.price(b)
+			if s.blames {
+				price = s.restated(price, Place{From: b}, s.final)
+			}
+			steps, blocks = append(steps, step{b, s.g.Succs(b), settle(price, Place{From: b})}), blocks[1:]
 		} else {
 			steps, blocks = append(steps, step{b, s.g.ExitBlocks(l), settle(s.loop(l), s.entrance(l))}), blocks[len(s.g.Blocks(l)):]
 		}
@@ -191,7 +208,9 @@ func (s *summation) loop(l flow.Loop) Work {
 	if (!limited || limit.count.Degree() > 0) && s.amortise(l, full, limited) {
 		return once.Plus(s.restated(last(0), Place{From: s.g.Header(l)}, s.before(l)))
 	}
-	if !limited {
+	if !limited && len(s.limits(l)) > 0 {
+		return Work{Why: VaryingCount}.inside(l)
+	} else if !limited {
 		return Work{Why: UnknownCount}.inside(l)
 	}
 	return once.Plus(s.summed(l, limit.count, full, last(limit.gate)))
@@ -209,17 +228,20 @@ func (s *summation) leaving(l flow.Loop, steps []step) map[ir.Block]bool {
 // limit returns the best of l's limits that has a bound in the final variables, or else the best of all.
 func (s *summation) limit(l flow.Loop) (limit, bool) {
 	limits := s.limits(l)
-	if len(limits) == 0 {
+	for _, limit := range limits {
+		if _, ok := poly.SizeOf(limit.count).Resize(s.larger(s.entrance(l), s.final)); ok {
+			return limit, true
+		}
+	}
+	if s.client.Guess != nil {
+		if count, ok := s.client.Guess(l); ok {
+			return limit{count: count}, true
+		}
+	}
+	if len(limits) == 0 || s.blames {
 		return limit{}, false
 	}
-	i := slices.IndexFunc(limits, func(limit limit) bool {
-		if len(limits) == 1 {
-			return true
-		}
-		_, ok := poly.SizeOf(limit.count).Resize(s.larger(s.entrance(l), s.final))
-		return ok
-	})
-	return limits[max(i, 0)], true
+	return limits[0], true
 }
 
 // summed adds the work of count full iterations, and of the last.

@@ -158,6 +158,10 @@ func (a *Atom) rebuild(args ...Poly) Poly {
 		return choose(a.kind, args[0], args[1])
 	case conditional:
 		return branch(args[0], args[1], args[2])
+	case wrapSigned, wrapUnsigned:
+		if args[0].Wraps() { // as when an argument is read one way by the caller and another by the callee
+			return Facts{}.Wrap(args[0], a.width, a.kind == wrapSigned)
+		}
 	}
 	return apply(a.kind, a.width, args...)
 }

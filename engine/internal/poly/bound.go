@@ -19,6 +19,11 @@ func SizeOf(p Poly) Bound {
 	if a := p.find(func(a *Atom) bool { return a.kind == conditional }); a != nil && len(p.appendChoices(nil)) <= maxSplits {
 		return SizeOf(p.Substitute(a, a.args[0])).Join(SizeOf(p.Substitute(a, a.args[1])))
 	}
+	for _, t := range p.terms { // reducing what is not negative never raises it
+		if a := t.atoms; len(a) == 1 && t.coef.Sign() > 0 && a[0].isWrap() && a[0].width > narrowWidth && a[0].args[0].plainlyNonNegative() {
+			return SizeOf(p.Add(a[0].args[0].Sub(a[0].Poly()).Scale(t.coef).Over(p.denominator())))
+		}
+	}
 	// A quotient stays a factor of its own, to cancel against its divisor.
 	if rest, c := p.splitConstant(); p.Integral() && c.Sign() >= 0 && len(rest.terms) == 1 && rest.Degree() == 1 && rest.terms[0].coef.Is(1) {
 		if a := rest.terms[0].atoms[0]; a.kind == floor && a.args[1].Degree() > 0 && a.args[1].plainlyNonNegative() {
@@ -181,6 +186,18 @@ func (b Bound) Rank() Rank {
 		return Rank{}
 	}
 	return b.p.Rank()
+}
+
+// Along returns the rank of b as v grows and the other variables stay put.
+func (b Bound) Along(v *Atom) Rank {
+	const fixed = 1000
+	rising := newVariable(v.key, Span{HasLo: true}, v.Ref)
+	return b.Map(func(a *Atom) Poly {
+		if a.Is(v) {
+			return rising.Poly()
+		}
+		return Int(fixed)
+	}).Rank()
 }
 
 // Weight returns the sum of the coefficients of b's terms of the highest degree, rounded up. It tells apart bounds of one rank.

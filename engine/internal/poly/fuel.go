@@ -16,6 +16,13 @@ func (m *Meter) Variable(rank uint64, span Span, ref any) *Atom {
 	return a
 }
 
+// Named returns a variable that a key identifies, and orders after those that have a rank.
+func (m *Meter) Named(key string, span Span, ref any) *Atom {
+	a := newVariable(string([]byte{byte(variable), 0xfe})+key+"\x00", span, ref)
+	a.meter = m
+	return a
+}
+
 // Run gives work so much fuel, and reports whether that was enough. A run inside
 // another has its own fuel and costs the outer one nothing, so remembering its
 // result cannot change any later answer. Outside all runs, nothing is counted.

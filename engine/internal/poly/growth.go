@@ -281,10 +281,17 @@ func (p Poly) CancelQuotients() Poly {
 
 func cancelQuotient(t term) (Poly, bool) {
 	for _, a := range t.atoms {
-		if a.kind != floor || len(a.args[1].terms) != 1 || a.args[1].Degree() == 0 || !a.args[1].Integral() {
+		if a.kind != floor {
 			continue
 		}
-		divisor := a.args[1].terms[0]
+		d := a.args[1]
+		if m := d.find((*Atom).isChoice); m != nil && m.kind == maximum && d.Equal(m.Poly()) && m.args[1].Equal(Int(1)) {
+			d = Positive(m.args[0]) // that is no larger, and where it is 0 so is the term
+		}
+		if len(d.terms) != 1 || d.Degree() == 0 || !d.Integral() {
+			continue
+		}
+		divisor := d.terms[0]
 		rest, _ := without(t.atoms, []*Atom{a})
 		if rest, ok := without(rest, divisor.atoms); ok {
 			return monomial(t.coef, rest).Mul(Positive(Floor(a.args[0], Const(divisor.coef)))), true

@@ -169,5 +169,11 @@ func (p Poly) Map(value func(*Atom) Poly) Poly {
 	return sum.Over(p.denominator())
 }
 
+// Unreduced returns p without its wide reductions: what it is in a run in which nothing overflows.
+func (p Poly) Unreduced() Poly {
+	bare, _ := p.Unwrap(narrowWidth+1, nil)
+	return bare
+}
+
 // Key returns text that identifies p.
 func (p Poly) Key() string { return string(p.appendKey(nil)) }

@@ -169,7 +169,7 @@ func (sc *Scope) phraseOf(v *variable, p part, value ir.Type) (Phrase, bool) {
 // Object returns the variable that lives at an address, for Read.
 func (sc *Scope) Object(address ir.Value) (Phrase, bool) {
 	if global := sc.f.GlobalOf(address); global != nil {
-		return sc.global(global)
+		return sc.Global(global)
 	}
 	for _, v := range sc.visible {
 		if v.home == address && (!sc.isEntry || sc.f.Op(address) == ir.OpParam) {
@@ -179,7 +179,8 @@ func (sc *Scope) Object(address ir.Value) (Phrase, bool) {
 	return Phrase{}, false
 }
 
-func (sc *Scope) global(global *ir.Global) (Phrase, bool) {
+// Global is Object for a global variable.
+func (sc *Scope) Global(global *ir.Global) (Phrase, bool) {
 	if !sc.described || global.Kind != ir.Variable {
 		return Phrase{}, false
 	}

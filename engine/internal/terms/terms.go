@@ -57,6 +57,8 @@ func (a *Analysis) Term(variable *poly.Atom) string {
 		return symbol.Term
 	case symbol.Loop != flow.NoLoop:
 		return "k" + strconv.Itoa(a.scev.G.Depth(symbol.Loop))
+	case symbol.Value == 0:
+		return a.scev.X.String(symbol.Leaf)
 	case !a.Source.HasNames():
 		return source.PlainName(f, symbol.Value)
 	}

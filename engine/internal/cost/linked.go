@@ -1,0 +1,114 @@
+package cost
+
+import (
+	"slices"
+
+	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/poly"
+)
+
+// How the sizes of linked structures are written.
+const (
+	listLength = "length(%s)"
+	treeHeight = "height(%s)"
+	treeNodes  = "nodes(%s)" // one that several links lead to counts once for each way to it
+)
+
+// maxLinks is how many choices may lie between a node and the next.
+const maxLinks = 8
+
+// walked bounds the backedges of a loop that follows links until it meets a null pointer or a sentinel:
+//
+//	for (p = head; p; p = p->next)        length(head)
+//	while (t) t = ... ? t->left : t->right    height(t)
+func (b *body) walked(l flow.Loop) (poly.Poly, bool) {
+	f, g := b.f, b.scev.G
+	if !slices.ContainsFunc(g.Exits(l), func(exit flow.Edge) bool { return b.testsPointer(exit.From, l) }) {
+		return poly.Poly{}, false
+	}
+	for phi := range f.Phis(g.Header(l)) {
+		start := b.scev.B.SoleInput(phi, l, false)
+		if !f.Type(phi).IsPointer() || start == 0 {
+			continue
+		}
+		fields, ok := b.links(b.scev.B.BackedgeInputs(phi, l), phi)
+		if ok && len(fields) == 1 {
+			return b.peak(listLength, b.subjectOf(start)), true
+		} else if ok {
+			return b.peak(treeHeight, b.subjectOf(start)), true
+		}
+	}
+	return poly.Poly{}, false
+}
+
+// testsPointer reports whether a block's branch depends on two pointers being equal.
+func (b *body) testsPointer(block ir.Block, l flow.Loop) (found bool) {
+	test, ifTrue, _ := b.f.CondBr(b.f.Terminator(block))
+	if test != 0 {
+		b.scev.B.Conjuncts(test, b.scev.G.InLoop(l, ifTrue), l, func(part ir.Value, _ bool) {
+			found = found || b.f.Op(part) == ir.OpICmp && b.f.Pred(part).IsEquality() && b.f.Type(b.f.Arg(part, 0)).IsPointer()
+		})
+	}
+	return found
+}
+
+// links returns the offsets of the fields of node from which pointers are read, if each is in a node that was read so.
+func (b *body) links(pointers []ir.Value, node ir.Value) (fields []apint.Int, ok bool) {
+	f, x := b.f, b.scev.X
+	for i := 0; i < len(pointers); i++ {
+		v := b.baseOf(pointers[i])
+		switch {
+		case len(pointers) > 2*maxLinks:
+			return nil, false
+		case f.Op(v) == ir.OpPhi && !b.scev.G.IsHeader(f.BlockOf(v)):
+			pointers = append(slices.Clip(pointers), f.Args(v)...)
+		case f.Op(v) == ir.OpSelect:
+			pointers = append(slices.Clip(pointers), f.Args(v)[1:]...)
+		case f.Op(v) == ir.OpLoad && b.baseOf(f.Arg(v, 0)) == node:
+			offset, constant := x.Constant(x.Offset(b.scev.Of(f.Arg(v, 0))))
+			if !constant {
+				return nil, false
+			} else if !slices.ContainsFunc(fields, offset.Eq) {
+				fields = append(fields, offset)
+			}
+		default:
+			return nil, false
+		}
+	}
+	return fields, true
+}
+
+// baseOf returns the pointer that v is an offset from.
+func (b *body) baseOf(v ir.Value) ir.Value {
+	if e := b.scev.Of(v); e != expr.None && b.scev.X.IsPointer(e) && b.scev.X.Value(b.scev.X.Base(e)) != 0 {
+		return b.scev.X.Value(b.scev.X.Base(e))
+	}
+	return v
+}
+
+// descended bounds the nodes of a list or a tree that a function goes down by calling itself on a parameter's fields.
+// To visit one field twice would take exponential time.
+func (b *body) descended(calls []ir.Value, width int) (poly.Bound, bool) {
+	for i, param := range b.f.Params() {
+		var args []ir.Value
+		for _, call := range calls {
+			args = append(args, b.operand(call, i))
+		}
+		if !b.f.Type(param).IsPointer() || slices.Contains(args, 0) {
+			continue
+		}
+		single := func(arg ir.Value) bool { fields, _ := b.links([]ir.Value{arg}, param); return len(fields) == 1 }
+		switch fields, ok := b.links(args, param); {
+		case ok && width == 1 && len(fields) == 1:
+			return poly.SizeOf(b.peak(listLength, b.subjectOf(param))), true
+		case ok && width == 1:
+			return poly.SizeOf(b.peak(treeHeight, b.subjectOf(param))), true
+		case ok && len(fields) == len(calls) && width <= len(calls) && !slices.ContainsFunc(args, func(arg ir.Value) bool { return !single(arg) }):
+			return poly.SizeOf(b.peak(treeNodes, b.subjectOf(param))), true
+		}
+	}
+	return poly.Bound{}, false
+}

@@ -1,0 +1,229 @@
+package cost
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/memory"
+	"scevscript/engine/internal/nest"
+	"scevscript/engine/internal/poly"
+	"scevscript/engine/internal/source"
+)
+
+// A term is what a variable of a cost stands for. It mentions no value of its function, so a caller can restate it.
+type term struct {
+	kind   kind
+	key    string // identifies it within its function
+	phrase source.Phrase
+	named  bool // the function could compute the phrase on entry
+
+	bits   int
+	signed bool
+
+	param  int        // of a parameter
+	global *ir.Global // of an address
+	from   path       // of a load or a strlen
+	typ    ir.Type
+	like   memory.Location // of one such load, for its type-based metadata
+
+	form    string // of a peak: how it is written, with %s for the subject
+	subject subject
+}
+
+type kind uint8
+
+const (
+	parameter kind = iota
+	address        // of a global variable
+	load           // as memory is when the function is entered
+	strlen         // likewise
+	// A peak is the most that the length of a list, the size of a container or an argument of a library's routine comes to
+	// during the call. It can stand in an order of growth, but nothing can read it on entry.
+	peak
+)
+
+// A path is so many bytes from a pointer that is an input.
+type path struct {
+	base   *term
+	offset int64
+}
+
+// A subject is what a peak measures.
+type subject struct {
+	text  string
+	param int // if it is a parameter, which a caller knows by another name
+}
+
+const noParam = -1
+
+func termOf(variable *poly.Atom) *term { return nest.SymbolOf(variable).Input.(*term) }
+
+// Name is the [poly.Names] of an estimate.
+func Name(variable *poly.Atom) string { return termOf(variable).phrase.Operand(source.Postfix) }
+
+// Terms returns what the variables of an estimate are called.
+func (e Estimate) Terms() (texts []string) {
+	for _, variable := range e.Written.Variables() {
+		if text := termOf(variable).phrase.Text; !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// variable returns the variable for a term. The first term with its key is the one that is kept.
+func (b *body) variable(t *term, span poly.Span) *poly.Atom {
+	if b.variables[t.key] == nil {
+		b.variables[t.key] = b.nest.Input(t.key, span, t)
+	}
+	return b.variables[t.key]
+}
+
+// called gives t a phrase of the source, which also decides how its bits are read, or else the IR's text.
+func (b *body) called(t *term, phrase source.Phrase, ok bool, text string) *term {
+	if t.named = ok && !phrase.Untyped; ok {
+		t.phrase = phrase
+	} else {
+		t.phrase, t.named = source.Phrase{Text: text}, !b.terms.Source.HasNames()
+	}
+	if ok && !phrase.Untyped {
+		t.signed = phrase.Signed
+	}
+	t.signed = t.signed && t.bits > 1 && !t.typ.IsPointer()
+	return t
+}
+
+func (b *body) bitsOf(t ir.Type) int {
+	if t.IsPointer() {
+		return b.f.Module.Layout.IndexBits(t)
+	} else if t.IsInt() {
+		return t.Bits()
+	}
+	return 0
+}
+
+func (b *body) parameter(v ir.Value, signed bool) *poly.Atom {
+	i := b.f.ParamIndex(v)
+	t := &term{kind: parameter, key: fmt.Sprintf("p%04d", i), param: i, typ: b.f.Type(v), bits: b.bitsOf(b.f.Type(v)), signed: signed}
+	if known := b.variables[t.key]; known != nil {
+		return known
+	}
+	phrase, ok := b.entry.Object(v)
+	for _, holder := range b.entry.Holders() {
+		if holder.Value == v && !ok {
+			phrase, ok = holder.Phrase, true
+		}
+	}
+	b.called(t, phrase, ok, source.PlainName(b.f, v))
+	if t.typ.IsPointer() {
+		return b.variable(t, poly.Between(apint.Domain(t.bits, false)))
+	}
+	return b.variable(t, poly.Between(b.scev.Range(b.scev.X.Unknown(v)).View(t.signed)))
+}
+
+func (b *body) addressOf(g *ir.Global) *term {
+	phrase, ok := b.entry.Global(g)
+	return b.called(&term{kind: address, key: "g" + g.Name + ";", global: g}, phrase, ok, string(g.AppendRef(nil)))
+}
+
+// read returns the variable for what a load or a strlen like t finds at a path on entry.
+func (b *body) read(t term, from path) *poly.Atom {
+	t.from, t.key = from, fmt.Sprintf("%s%+020d %d %d;", from.base.key, from.offset, t.kind, t.typ)
+	if known := b.variables[t.key]; known != nil {
+		return known
+	}
+	text := from.base.phrase.Text
+	if from.offset != 0 {
+		text += fmt.Sprint(" + ", from.offset)
+	}
+	if t.kind == load {
+		phrase, ok := b.entry.Read(from.base.phrase, source.Offset{Constant: from.offset}, t.typ)
+		b.called(&t, phrase, ok && from.base.phrase.Text != "", "load("+text+")")
+		return b.variable(&t, poly.Between(apint.Domain(t.bits, t.signed)))
+	}
+	start, ok := from.base.phrase, from.offset == 0 && from.base.named && from.base.phrase.IsPointer() && from.base.kind != address
+	if !ok {
+		start, ok = b.entry.Read(from.base.phrase, source.Offset{Constant: from.offset}, ir.Void)
+	}
+	b.called(&t, source.Phrase{Text: "strlen(" + start.Text + ")"}, ok, "strlen("+text+")")
+	return b.variable(&t, poly.Between(apint.Interval{Hi: apint.MaxSigned(t.bits)}))
+}
+
+func (b *body) peak(form string, of subject) poly.Poly {
+	phrase := source.Phrase{Text: fmt.Sprintf(form, of.text)}
+	if form == number && strings.ContainsAny(of.text, " *") {
+		phrase.Binding = source.Loose
+	}
+	t := &term{kind: peak, key: fmt.Sprint("~", phrase.Text, " ", of.param), phrase: phrase, form: form, subject: of}
+	return b.variable(t, poly.Span{HasLo: true}).Poly()
+}
+
+func (b *body) subjectOf(v ir.Value) subject {
+	s := subject{b.terms.Text(v), noParam}
+	if same := b.scev.X.Value(b.scev.Of(v)); b.f.Op(same) == ir.OpParam {
+		s = subject{b.terms.Text(same), b.f.ParamIndex(same)}
+	}
+	if s.text = strings.TrimPrefix(s.text, "&"); s.text == "" {
+		s.text = source.PlainName(b.f, v)
+	}
+	return s
+}
+
+// placeholder returns a variable that is never negative, and that no result may mention.
+func (b *body) placeholder(name string) *poly.Atom {
+	return b.variable(&term{kind: peak, key: "?" + name, phrase: source.Phrase{Text: name}}, poly.Span{HasLo: true})
+}
+
+// recursiveCall stands for the cost of a call of the function itself.
+func (b *body) recursiveCall() *poly.Atom { return b.placeholder("recursion") }
+
+func onlyPeaks(p poly.Poly) bool {
+	return !slices.ContainsFunc(p.AppendVariables(nil), func(v *poly.Atom) bool { return termOf(v).kind != peak })
+}
+
+// written returns a bound for people, in which two pointers have become the number of elements between them.
+func (b *body) written(bound poly.Bound) (sum poly.Sum, named bool) {
+	isPointer := func(v *poly.Atom) bool { return termOf(v).typ.IsPointer() }
+	pointers := slices.DeleteFunc(bound.Poly().AppendVariables(nil), func(v *poly.Atom) bool { return !isPointer(v) })
+	for _, wantLength := range []bool{true, false} { // the two ends of one container come first
+		for _, from := range pointers {
+			for _, to := range pointers {
+				if from != to && bound.Poly().Mentions(from) && bound.Poly().Mentions(to) {
+					bound = b.measuredFrom(bound, from, to, wantLength)
+				}
+			}
+		}
+	}
+	sum = bound.Sum()
+	return sum, !slices.ContainsFunc(sum.Variables(), func(v *poly.Atom) bool {
+		return !termOf(v).named || isPointer(v) && b.terms.Source.HasNames()
+	})
+}
+
+// measuredFrom restates a bound with to as so many elements after from, if that leaves it shorter.
+func (b *body) measuredFrom(bound poly.Bound, from, to *poly.Atom, wantLength bool) poly.Bound {
+	phrase, bytes, ok := b.terms.Source.Distance(termOf(from).phrase, termOf(to).phrase)
+	if !ok || wantLength == phrase.Signed {
+		return bound
+	}
+	span := apint.Domain(termOf(to).bits-1, true)
+	if span.Lo, span.Hi = span.Lo.Div(apint.New(bytes)), span.Hi.Div(apint.New(bytes)); wantLength {
+		span.Lo = apint.Int{}
+	}
+	distance := b.variable(&term{kind: load, key: termOf(to).key + "-" + termOf(from).key, phrase: phrase, named: true}, poly.Between(span))
+	restated := bound.Map(func(v *poly.Atom) poly.Poly {
+		if v.Is(to) {
+			return from.Poly().Add(distance.Poly().Scale(apint.New(bytes)))
+		}
+		return v.Poly()
+	})
+	restated, _ = restated.Resize(func(size poly.Poly) (poly.Bound, bool) { return poly.SizeOf(poly.Facts{}.Settle(size)), true })
+	// A bound that falls as the distance grows has its two pointers the wrong way round.
+	if restated.Poly().Size() >= bound.Poly().Size() || restated.Along(distance) == (poly.Rank{}) && bound.Rank() != (poly.Rank{}) && !wantLength {
+		return bound
+	}
+	return restated
+}
