@@ -296,7 +296,13 @@ func (a *Atom) definition() []Poly {
 		}
 		gap := self.Sub(a.unwrapped())
 		return append(Between(a.domain()).inequalities(self), gap, gap.Neg())
-	case bitLength, digitCount, squareRoot, power:
+	case bitLength, digitCount, squareRoot:
+		if s := (Facts{}).Range(a.args[0]); s.HasHi && !s.Empty() { // it never falls
+			most, _ := a.compute(s.Hi, s.Hi, s.Hi)
+			return []Poly{self, Const(most).Sub(self)}
+		}
+		return []Poly{self}
+	case power:
 		return []Poly{self}
 	case conditional:
 		yes, isConstant := a.args[0].Constant()

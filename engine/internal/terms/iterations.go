@@ -50,7 +50,15 @@ func (a *Analysis) findIterations(l flow.Loop) (result Iterations) {
 			return Iterations{result.Exact, result.Exact}
 		}
 	}
-	return Iterations{Max: a.formula(l, a.bounds(l), false)}
+	if result.Max = a.formula(l, a.bounds(l), false); result.Max == nil && count.Bounded && count.ConstantMax.BitLen() <= usefulBits {
+		result.Max = a.formula(l, []limit{a.constantMax(l)}, false)
+	}
+	return result
+}
+
+func (a *Analysis) constantMax(l flow.Loop) limit {
+	count := a.scev.Count(l)
+	return limit{a.scev.X.Const(count.ConstantMax, a.scev.X.Bits(count.Max)), a.lastPass(a.Source.Statement(l), count.Exits)}
 }
 
 // beforeBody reports whether an exit is taken by the controlling expression, so that the body does not begin.
@@ -119,7 +127,9 @@ func (a *Analysis) bounds(l flow.Loop) (limits []limit) {
 	}
 	if count.Bounded {
 		limits = a.appendLimits(limits, count.Max, a.lastPass(st, count.Exits))
-		limits = a.appendLimits(limits, x.Const(count.ConstantMax, x.Bits(count.Max)), a.lastPass(st, count.Exits))
+		if count.ConstantMax.Less(a.scev.RangeAt(count.Max, a.scev.F.FirstNonPhi(a.scev.G.Header(l))).U.Hi.Shr(1)) {
+			limits = append(limits, a.constantMax(l))
+		}
 	}
 	return slices.DeleteFunc(limits, func(t limit) bool {
 		c, constant := x.Unsigned(t.count)
