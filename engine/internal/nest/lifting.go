@@ -25,6 +25,13 @@ func (l Lifter) Exact(e expr.Expr, signed bool, at ir.Value, facts poly.Facts) (
 	return p, !lift.failed
 }
 
+// Congruent returns a polynomial that equals e modulo 2^bits, on the terms of Exact.
+func (l Lifter) Congruent(e expr.Expr, at ir.Value, facts poly.Facts) (poly.Poly, bool) {
+	lift := l.n.lifter(at, facts)
+	p := lift.congruent(e)
+	return p, !lift.failed
+}
+
 // Compare returns the constraints under which the icmp e is true, on the terms of Exact.
 func (l Lifter) Compare(e expr.Expr, at ir.Value, facts poly.Facts) (poly.Facts, bool) {
 	lift := l.n.lifter(at, facts)

@@ -36,7 +36,7 @@ type Atom struct {
 	width  int
 	span   Span // of a variable
 	size   int
-	always []Poly // each at least 0, by the atom's definition
+	always []Poly // its definition, once an elimination has needed it
 	meter  *Meter // of its variables, or nil
 }
 
@@ -89,7 +89,6 @@ func (a *Atom) Twin() *Atom {
 
 func newVariable(key string, span Span, ref any) *Atom {
 	a := &Atom{Ref: ref, key: key, span: span, size: 1}
-	a.always = a.definition()
 	return a
 }
 
@@ -114,7 +113,6 @@ func apply(k kind, width int, args ...Poly) Poly {
 		a.size, a.meter = a.size+arg.Size(), cmp.Or(a.meter, arg.meter())
 	}
 	a.key = string(key)
-	a.always = a.definition()
 	return a.Poly()
 }
 
@@ -297,9 +295,8 @@ func (a *Atom) definition() []Poly {
 		gap := self.Sub(a.unwrapped())
 		return append(Between(a.domain()).inequalities(self), gap, gap.Neg())
 	case bitLength, digitCount, squareRoot:
-		if s := (Facts{}).Range(a.args[0]); s.HasHi && !s.Empty() { // it never falls
-			most, _ := a.compute(s.Hi, s.Hi, s.Hi)
-			return []Poly{self, Const(most).Sub(self)}
+		if values, ok := a.interval(); ok {
+			return Between(values).inequalities(self)
 		}
 		return []Poly{self}
 	case power:

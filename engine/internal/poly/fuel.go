@@ -1,7 +1,7 @@
 package poly
 
 // A Meter limits the work that is done on the polynomials over its variables.
-// Once its fuel is gone, nothing more is shown about them: ranges are unbounded,
+// Once its fuel is gone, little more is shown about them: ranges come from the variables' spans alone,
 // constraints stay as they are given, and sums fail. So running out loses
 // precision, never truth. A Meter is for one goroutine at a time.
 type Meter struct {

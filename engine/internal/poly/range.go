@@ -11,6 +11,11 @@ func (f Facts) Range(p Poly) Span {
 	if c, ok := p.Constant(); ok {
 		return Between(apint.Point(c))
 	}
+	if m := p.meter(); !m.Spend(0) || len(f) == 0 && p.isSumOfVariables() {
+		if i, ok := p.interval(); ok || !m.Spend(0) {
+			return Span{i, ok, ok}
+		}
+	}
 	rest, c := p.splitConstant()
 	common := rest.Content()
 	if common.IsZero() {
@@ -26,7 +31,7 @@ func (f Facts) Range(p Poly) Span {
 }
 
 // Impossible reports whether f is shown to hold nowhere.
-func (f Facts) Impossible() bool { return len(f) > 0 && f.solve(Poly{}).Empty() }
+func (f Facts) Impossible() bool { return len(f) > 0 && f.meter().Spend(0) && f.solve(Poly{}).Empty() }
 
 // solve bounds goal, taking up to maxSplits minima and maxima apart by cases.
 func (f Facts) solve(goal Poly) Span {

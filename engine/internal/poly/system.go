@@ -95,6 +95,9 @@ func (s *system) column(atoms []*Atom) (int, bool) {
 		return 0, false
 	}
 	if s.columns = append(s.columns, atoms); len(atoms) == 1 {
+		if atoms[0].always == nil {
+			atoms[0].always = atoms[0].definition()
+		}
 		for _, p := range atoms[0].always {
 			s.require(p, 0)
 		}

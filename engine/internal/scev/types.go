@@ -15,6 +15,8 @@ type (
 	Count = count.Count
 	// Exit is one edge out of a loop.
 	Exit = count.Exit
+	// Clash is a condition that a store misses a load.
+	Clash = count.Clash
 	// Blame says which test keeps a loop from having a count.
 	Blame = count.Blame
 	// Reason is a stable code for why there is no exact count.

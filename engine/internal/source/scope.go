@@ -199,6 +199,17 @@ func (sc *Scope) Global(global *ir.Global) (Phrase, bool) {
 		!v.artificial && !sc.declares(v.name) && (!isLocal || slices.Contains(sc.scopes, v.scope) && v.line <= sc.where.line)
 }
 
+// Result returns the name of a function of C, with the type of its result, for a call to be written after it.
+func (sc *Scope) Result(callee *ir.Global, t ir.Type) (Phrase, bool) {
+	if callee == nil || !isIdentifier(callee.Name) || sc.declares(callee.Name) || sc.language == rust {
+		return Phrase{}, false
+	}
+	for md := range sc.m.Node(sc.m.Node(sc.m.Node(callee.Subprogram).Field("type")).Field("types")).Operands() {
+		return typed(callee.Name, Postfix, sc.typeOf(md)), sc.holds(sc.typeOf(md), t)
+	}
+	return Phrase{Text: callee.Name, Bits: t.Bits(), Untyped: true}, t.IsInt()
+}
+
 // isIdentifier reports whether a symbol is a name of the source as it stands, and not a mangled one.
 func isIdentifier(symbol string) bool {
 	for i, c := range symbol {

@@ -1,9 +1,13 @@
 package terms
 
 import (
+	"fmt"
+	"slices"
+
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/poly"
+	"scevscript/engine/internal/scev"
 )
 
 // Conditional restates the count that l has only under conditions, and says those in words. The count may be nil.
@@ -13,7 +17,16 @@ func (a *Analysis) Conditional(l flow.Loop) (iterations poly.Sum, needs []string
 		iterations = a.formula(l, limits, true, count.Conditions...)
 	}
 	for _, condition := range count.Conditions {
-		needs = append(needs, a.Condition(condition, l))
+		need := ""
+		if i := slices.IndexFunc(count.Clashes, func(c scev.Clash) bool { return c.Condition == condition }); i >= 0 {
+			in, clash := inquiry{Analysis: a, f: a.scev.F, loop: l}, count.Clashes[i]
+			need = fmt.Sprintf("the store to %s%s misses %s", in.called(clash.Store, "memory"), in.on(clash.Store), in.called(clash.Load, "what the test reads"))
+		} else {
+			need = a.Condition(condition, l)
+		}
+		if !slices.Contains(needs, need) {
+			needs = append(needs, need)
+		}
 	}
 	return iterations, needs
 }

@@ -25,12 +25,11 @@ type limit struct {
 
 // Iterations restates l's count for the source's loop.
 func (a *Analysis) Iterations(l flow.Loop) Iterations {
-	result, ok := a.iterations[l]
-	if !ok {
-		result = a.findIterations(l)
-		a.iterations[l] = result
+	if a.last != l {
+		a.iterations = a.findIterations(l)
+		a.last = l
 	}
-	return result
+	return a.iterations
 }
 
 func (a *Analysis) findIterations(l flow.Loop) (result Iterations) {
@@ -127,9 +126,12 @@ func (a *Analysis) bounds(l flow.Loop) (limits []limit) {
 	}
 	if count.Bounded {
 		limits = a.appendLimits(limits, count.Max, a.lastPass(st, count.Exits))
-		if count.ConstantMax.Less(a.scev.RangeAt(count.Max, a.scev.F.FirstNonPhi(a.scev.G.Header(l))).U.Hi.Shr(1)) {
+		if count.ConstantMax.BitLen() <= usefulBits && count.ConstantMax.Less(a.scev.RangeAt(count.Max, a.scev.F.FirstNonPhi(a.scev.G.Header(l))).U.Hi.Shr(1)) {
 			limits = append(limits, a.constantMax(l))
 		}
+	}
+	if most, ok := a.arrayBound(l); ok && (!count.Bounded || most.Less(count.ConstantMax)) {
+		limits = append(limits, limit{x.Const(most, 64), a.lastPass(st, count.Exits)})
 	}
 	return slices.DeleteFunc(limits, func(t limit) bool {
 		c, constant := x.Unsigned(t.count)

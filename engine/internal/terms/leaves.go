@@ -1,8 +1,11 @@
 package terms
 
 import (
+	"strings"
+
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/source"
 )
 
@@ -15,47 +18,129 @@ func (n *namer) bare(leaf expr.Expr) expr.Expr {
 }
 
 // instruction returns the value that a leaf stands for, or none.
-func (n *namer) instruction(leaf expr.Expr) ir.Value { return n.x.Value(n.bare(leaf)) }
+func (n *namer) instruction(leaf expr.Expr) ir.Value {
+	return max(n.x.Value(n.bare(leaf)), n.x.Instruction(n.bare(leaf)))
+}
 
 // plainLeaf names a leaf as the IR does.
 func (n *namer) plainLeaf(leaf expr.Expr) (source.Phrase, bool) {
 	v := n.instruction(leaf)
-	if v == 0 || n.f.IsConst(v) && n.f.GlobalOf(v) == nil {
+	if n.x.Kind(n.bare(leaf)) == expr.Load {
+		v = n.scev.Witness(n.bare(leaf))
+	}
+	switch {
+	case v == 0:
+		return source.Phrase{Text: n.x.String(n.bare(leaf)), Bits: n.x.Bits(leaf)}, true
+	case n.f.IsConst(v) && n.f.GlobalOf(v) == nil:
 		return source.Phrase{}, false
 	}
 	return n.plain(v), true
 }
 
-// spellLeaf writes a leaf that no variable holds: a place in memory, or an operation that the algebra lacks.
+// spellLeaf writes a leaf that no variable holds: a place in memory, a string's length, or an operation that the
+// algebra lacks.
 func (n *namer) spellLeaf(leaf expr.Expr) (source.Phrase, bool) {
-	f, v := n.f, n.instruction(leaf)
-	switch {
+	f, x, v := n.f, n.x, n.instruction(leaf)
+	switch leaf = n.bare(leaf); {
+	case x.Address(leaf) != expr.None:
+		if n.anyTime || n.entryHolds(leaf) {
+			return n.spellRead(x.Kind(leaf), x.Address(leaf), x.Type(leaf))
+		}
 	case v == 0 || !f.IsInstr(v):
-	case f.Op(v) == ir.OpLoad && (n.anyTime || n.stillReads(v)):
-		return n.spellPlace(n.evolution(f.Arg(v, 0)), f.Type(v))
 	case f.Op(v).IsIntBinary():
 		return n.spellOperation(f.Op(v), n.rename(n.evolution(f.Arg(v, 0))), n.rename(n.evolution(f.Arg(v, 1))))
+	case f.Op(v) == ir.OpCall && x.EntryOf(leaf) != 0:
+		if l := x.EntryOf(leaf); l == n.loop || n.scev.G.InLoop(l, f.BlockOf(n.scope.At)) {
+			return n.spellCall(v)
+		}
+	default:
+		if r, ok := n.scev.ReadOf(v); ok && (n.anyTime || n.unchangedSince(r.Where, v)) {
+			return n.spellRead(r.Kind, n.evolution(f.Arg(v, 0)), f.Type(v))
+		}
 	}
 	return source.Phrase{}, false
 }
 
-// stillReads reports whether the place that a load reads holds the same at the namer's point.
-func (n *namer) stillReads(load ir.Value) bool {
-	from, to := load, n.scope.At
-	if !n.scev.G.DefDominates(from, to) {
-		from, to = to, from
+func (n *namer) spellRead(kind expr.Kind, address expr.Expr, t ir.Type) (source.Phrase, bool) {
+	if kind == expr.Load {
+		return n.spellPlace(address, t)
 	}
-	for v := to; v != from; {
-		if previous := n.f.Prev(v); previous != 0 {
-			v = previous
-		} else if preds := n.scev.G.Preds(n.f.BlockOf(v)); len(preds) == 1 {
-			v = n.f.Terminator(preds[0])
+	text, ok := n.spellPointer(address)
+	return source.Phrase{Text: "strlen(" + text.Text + ")", Bits: t.Bits()}, ok
+}
+
+// spellCall writes a call that gives the same throughout a loop, of a function that goes by its symbol.
+func (n *namer) spellCall(call ir.Value) (source.Phrase, bool) {
+	result, ok := n.scope.Result(n.f.CalledFunc(call), n.f.Type(call))
+	var args []string
+	for _, arg := range n.f.CallArgs(call) {
+		phrase, spelled := source.Phrase{}, false
+		if e := n.evolution(arg); e != expr.None && n.x.IsPointer(e) {
+			phrase, spelled = n.spellPointer(e)
 		} else {
-			return false
+			phrase, spelled = n.spell(n.rename(e))
 		}
-		if n.f.Effects(v).Any(ir.Writes) {
-			return false
+		args, ok = append(args, phrase.Text), ok && spelled
+	}
+	result.Text += "(" + strings.Join(args, ", ") + ")"
+	return result, ok
+}
+
+// entryHolds reports whether the memory behind an entry leaf holds at the namer's point what it did on that entry.
+func (n *namer) entryHolds(leaf expr.Expr) bool {
+	g, m, l := n.scev.G, n.scev.M, n.x.EntryOf(leaf)
+	entering := g.Entering(l)
+	if l == n.loop && (entering == 0 || n.f.Terminator(entering) == n.scope.At) {
+		return true
+	}
+	var where memory.Location
+	if witness := n.scev.Witness(leaf); witness != 0 && n.x.Kind(leaf) == expr.Load {
+		where = m.Of(witness)
+	} else if witness != 0 {
+		where = m.Around(n.f.Arg(witness, 0))
+	} else if base := n.x.Value(n.x.Base(n.x.Address(leaf))); base != 0 {
+		where = m.Around(base)
+	} else {
+		return false
+	}
+	if g.InLoop(l, n.f.BlockOf(n.scope.At)) && !m.Written(where, l) {
+		return true
+	}
+	return entering != 0 && n.unchangedSince(where, n.f.Terminator(entering))
+}
+
+// unchangedSince reports whether memory holds the same at the namer's point as at an instruction before or after it.
+func (n *namer) unchangedSince(where memory.Location, v ir.Value) bool {
+	switch g, at := n.scev.G, n.scope.At; {
+	case at == n.f.First(n.f.Entry()):
+		return n.scev.M.Unchanged(where, 0, v)
+	case v == at:
+		return true
+	case g.DefDominates(v, at):
+		return n.scev.M.Unchanged(where, v, at)
+	default:
+		return g.DefDominates(at, v) && n.scev.M.Unchanged(where, at, v)
+	}
+}
+
+// reading names e by a place that the loop reads and that holds e on entry, as after r->end = f().
+func (n *namer) reading(e expr.Expr) expr.Expr {
+	if n.loop == 0 || !n.Source.HasNames() {
+		return expr.None
+	}
+	accesses := n.scev.M.Accesses(n.loop)
+	for _, v := range accesses[:min(len(accesses), maxTerms)] {
+		r, ok := n.scev.ReadOf(v)
+		if !ok || n.scev.Of(v) == expr.None || n.x.Bits(n.scev.Of(v)) != n.x.Bits(e) || !n.x.DefinedBefore(r.Address, n.loop) {
+			continue
+		}
+		r.At = n.scope.At
+		if found := n.scev.Resolve(r); found == expr.None || n.x.PtrToInt(found) != e {
+			continue
+		}
+		if phrase, ok := n.spellRead(r.Kind, r.Address, n.f.Type(v)); ok {
+			return n.use(holder{Holder: source.Holder{Phrase: phrase}, leaf: n.x.PtrToInt(n.x.Unknown(v)), value: e})
 		}
 	}
-	return !n.f.Effects(load).Any(ir.Writes)
+	return expr.None
 }

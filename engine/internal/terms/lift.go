@@ -193,12 +193,16 @@ func (l *lifter) condition(e expr.Expr, at ir.Value, facts poly.Facts) (poly.Fac
 
 // number lifts a renamed integer, of which the analysis knew more before it was renamed.
 func (l *lifter) number(e, original expr.Expr, signed bool, at ir.Value, facts poly.Facts) (poly.Poly, bool) {
-	if l.comparesAddress(e) {
+	if l.Source.HasNames() && l.comparesAddress(e) {
 		return poly.Poly{}, false
 	}
-	p, ok := l.Exact(e, signed, at, facts)
-	if ok && p.Wraps() {
-		p = facts.With(poly.Within(p, l.scev.RangeAt(original, at).View(signed))...).Simplified(p)
+	values := l.scev.RangeAt(original, at).View(signed)
+	p, ok := l.Congruent(e, at, facts)
+	if ok && p.IsOnlyResidue(values, l.x.Bits(e)) && (!p.Wraps() || !l.Source.HasLines()) {
+		return p, true
+	}
+	if p, ok = l.Exact(e, signed, at, facts); ok && p.Wraps() && l.Source.HasLines() {
+		p = facts.With(poly.Within(p, values)...).Simplified(p)
 	}
 	return p, ok
 }

@@ -139,7 +139,7 @@ func (in inquiry) counter() string {
 
 // guarded advises checking the conditions of a conditional count, after which that is the count.
 func (in inquiry) guarded(o Obstacle) Obstacle {
-	if in.scev.Count(in.loop).Conditional == expr.None {
+	if count := in.scev.Count(in.loop); count.Conditional == expr.None || len(count.Clashes) > 0 {
 		return o
 	}
 	_, needs := in.Conditional(in.loop)
@@ -230,5 +230,14 @@ func (in inquiry) followsChain(load ir.Value) bool {
 
 // writer returns an instruction of the loop that may change what a load reads, and whether it writes that very place.
 func (in inquiry) writer(load ir.Value) (first ir.Value, certain bool) {
-	return 0, false
+	writers := in.scev.M.WritersOf(load, in.loop)
+	for _, w := range writers {
+		if address, _ := in.f.Access(w); address != 0 && in.scev.M.SameAddress(address, in.f.Arg(load, 0), in.loop) {
+			return w, true
+		}
+	}
+	if len(writers) == 0 {
+		return 0, false
+	}
+	return writers[0], false
 }

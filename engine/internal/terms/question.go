@@ -90,7 +90,11 @@ func (q *question) answer(anchor expr.Expr) (p poly.Poly, ok bool) {
 	if len(q.guards) > 0 || q.unknown {
 		l.known = 0
 	}
-	l.meter.Run(fuel, func() { p, ok = q.lift(l, top) })
+	budget := fuel
+	if !q.Source.HasLines() {
+		budget = -1 // intervals are quick, and enough for the IR's names
+	}
+	l.meter.Run(budget, func() { p, ok = q.lift(l, top) })
 	return p, ok && !p.Mentions(l.anchors...)
 }
 
@@ -134,8 +138,8 @@ func (q *question) lift(l *lifter, top ir.Value) (poly.Poly, bool) {
 	if unknown { // where a guard fails, the formula may be anything
 		least = given.Max(least, poly.Poly{})
 	}
-	if p := given.If(entered, least, poly.Poly{}); q.Source.HasLines() {
-		return given.Shortest(p, q.Name), true
+	if q.Source.HasLines() {
+		return given.Shortest(given.If(entered, least, poly.Poly{}), q.Name), true
 	}
 	return least, true
 }

@@ -184,12 +184,14 @@ func (n *namer) renameLeaf(e expr.Expr) expr.Expr {
 // renameWhole names e by a variable that holds it, or its extension, or it and more that has a name: where
 // end is e + n, e is end - n.
 func (n *namer) renameWhole(e expr.Expr) expr.Expr {
-	if leaf := n.holding(e, true); leaf != expr.None {
-		return leaf
-	}
 	x := n.x
 	n.depth++
 	defer func() { n.depth-- }()
+	if leaf := n.reading(e); leaf != expr.None {
+		return leaf
+	} else if leaf = n.holding(e, true); leaf != expr.None {
+		return leaf
+	}
 	for _, h := range n.variables() {
 		if x.Kind(h.value).IsExtension() && x.Arg(h.value, 0) == e {
 			return x.Trunc(n.use(h), x.Bits(e))

@@ -1,6 +1,8 @@
 package terms
 
 import (
+	"strings"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
@@ -92,7 +94,12 @@ func (n *namer) spellPointer(e expr.Expr) (source.Phrase, bool) {
 	if named, ok := n.names[n.rename(e)]; ok {
 		return named.Phrase, true
 	}
-	return n.spellPlace(e, ir.Void)
+	if place, ok := n.spellPlace(e, ir.Void); ok {
+		place.Text = strings.TrimPrefix(place.Text, "&*")
+		return place, true
+	}
+	named, ok := n.names[n.holding(n.x.PtrToInt(e), true)]
+	return named.Phrase, ok
 }
 
 // spellPlace writes the scalar of a type at an address, by the shortest way from a variable.

@@ -39,13 +39,15 @@ const (
 type Analysis struct {
 	Source *source.Func
 
-	scev       *scev.Analysis
-	iterations map[flow.Loop]Iterations
+	scev *scev.Analysis
+
+	last       flow.Loop // the questions about one loop come together, so one answer is all that is kept
+	iterations Iterations
 }
 
 // Analyze prepares to restate what a knows.
 func Analyze(a *scev.Analysis) *Analysis {
-	return &Analysis{Source: source.Describe(a.F, a.G), scev: a, iterations: map[flow.Loop]Iterations{}}
+	return &Analysis{Source: source.Describe(a.F, a.G), scev: a}
 }
 
 // Term returns what a variable of a formula is called. A value that Restate has left goes by the variable
