@@ -12,7 +12,6 @@ import (
 	"go.starlark.net/starlark"
 
 	"scevscript/bindings"
-	"scevscript/engine"
 )
 
 // fuzzPool makes a value of each kind, some of them extreme, foreign or erased.
@@ -48,17 +47,16 @@ func FuzzBuiltins(f *testing.F) {
 		f.Add(choices)
 	}
 	f.Fuzz(func(t *testing.T, choices []byte) {
-		m, err := engine.Parse(t.Context(), "kernels.ll", string(text))
-		check(t, err)
 		z := fuzzer{t: t, choices: choices[:min(len(choices), maxChoices)], host: newHost(t, bindings.Options{MaxSteps: 100_000})}
-		define(t, z.host, "m", m)
+		define(t, z.host, "text", string(text))
+		z.eval("m = ir.parse(text)") // so that a run's deadline reaches the engine
 		z.keep(z.eval(fuzzPool))
 		z.receivers = slices.Collect(starlark.Elements(z.eval(bindings.ModuleList(z.host)).(starlark.Iterable)))
 		z.receivers = append(z.receivers, z.pool[:20]...)
 		for len(z.choices) > 0 {
 			z.step()
 		}
-		check(t, m.Verify())
+		z.eval("m.verify()")
 	})
 }
 

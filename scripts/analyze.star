@@ -8,6 +8,8 @@ args = flags.parse(
     INPUTS + [
         flags.string("function", "only this function, by symbol or source name", short = "f", placeholder = "F"),
         flags.bool("listing", "print the source with each loop's answer beside it"),
+        flags.int("top", "only the N loops that matter most, by --profile or else by growth, and why", placeholder = "N"),
+        flags.string("profile", "rank by the cost in this output of callgrind or perf script, or .profdata file", placeholder = "FILE"),
         SYSTEM_FLAG,
         flags.bool("ir", "show backedges, induction variables and strides in LLVM's notation"),
         flags.bool("values", "as --ir, with the expression for every value in a loop"),
@@ -21,7 +23,8 @@ args = flags.parse(
 if args.listing and (args.json or args.ir or args.values or args.explain):
     flags.error("--listing shows the source, and goes with none of --json, --ir, --values and --explain")
 
-people = None if args.json else load_file("analyze/people.star").printer(args)
+ranks = args.top != None or args.profile != None
+people = None if args.json or ranks else load_file("analyze/people.star").printer(args)
 values_of = load_file("analyze/ir.star").values_of if args.values else None
 
 refusals = {fact: "" for fact in args.assume}  # why no function has yet taken each fact
@@ -37,7 +40,7 @@ def with_assumptions(f):
             refusals[fact] = attempt.error
     return f
 
-def print_json(file, f, loops):
+def print_json(file, f, loops, facts = {}):
     name = f.name
     for l in loops:
         more = {"assumptions": f.assumptions} if args.assume else {}
@@ -60,7 +63,7 @@ def print_json(file, f, loops):
             terms = l.terms,
             conditional = l.conditional,
             system = l.is_system,
-            **more
+            **(more | facts if facts else more)
         ))
 
 def selected(m):
@@ -68,10 +71,15 @@ def selected(m):
         return m.functions
     return [f for f in m.functions if f.name == args.function] or [f for f in m.functions if f.matches(args.function)]
 
-show = print_json if args.json else people.show
+top = load_file("top/show.star").printer(args, print_json) if ranks else None
+show = top.show if top else print_json if args.json else people.show
 m, shown = None, 0
 for m in modules(args, function = args.function):
-    for f in selected(m):
+    if top:
+        top.add_module(m)
+    functions = selected(m)
+    for i, f in enumerate(functions):
+        progress(m.name, i, len(functions))
         f = with_assumptions(f) if args.assume else f
         show(m.name, f, f.loops)
         shown += 1
@@ -81,5 +89,5 @@ if args.function and not shown:
     m.function(args.function)  # fails, and suggests the nearest name
 if refusals:
     flags.error(refusals.values()[0] or "there is no function to assume anything of")
-if people:
-    people.finish()
+if top or people:
+    (top or people).finish()

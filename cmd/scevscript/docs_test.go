@@ -96,9 +96,10 @@ func checkPage(t *testing.T, path string) {
 
 func checkBlock(t *testing.T, dir string, b, output *block) {
 	for tool := range strings.FieldsFuncSeq(b.options["needs"], func(r rune) bool { return r == ',' }) {
-		if ok, err := installed(t, tool); err != nil {
-			t.Fatal(err)
-		} else if !ok {
+		if _, err := exec.LookPath(tool); err == nil {
+			continue
+		}
+		if ok, _ := installed(t, tool); !ok { // under a versioned name
 			t.Skipf("%s is not installed", tool)
 		}
 	}

@@ -5,6 +5,7 @@ def _verdicts(remarks):
     by_place, reasons = {}, []
     for r in remarks:
         text = r.message.removeprefix("loop not vectorized: ").split("\n")[0].split(". Use #pragma")[0].removesuffix(".")
+        text = text[:1].lower() + text[1:]
         if r.kind == "analysis":
             reasons.append(text)
             continue
@@ -34,10 +35,10 @@ def vectorization():
         done = [said for vectorized, said in copies if vectorized]
         if done:
             return struct(vectorized = True, reason = done[0] + ("; in %d of %d inlined copies" % (len(done), len(copies)) if len(done) < len(copies) else ""))
-        if copies:
-            reason = copies[0][1]
-        elif records[m].level in ("-O0", "-O1", "-Og", "-Oz"):
+        if records[m].level in ("-O0", "-O1", "-Og", "-Oz"):
             reason = "clang does not try at " + records[m].level
+        elif copies:
+            reason = copies[0][1]
         elif l.children:
             reason = "clang tries only innermost loops"
         else:

@@ -1,0 +1,48 @@
+"""Puts loops in order of how much they matter: by measured cost, or else by growth."""
+
+load("lib/nests.star", "nest_of")
+
+SHORT = 256  # backedges; a loop that never takes more adds nothing to a guess
+
+def _is_short(l):
+    return l.constant_max != None and l.constant_max <= SHORT or l.max_iterations != None and l.max_iterations.constant != None
+
+def _growth(l):
+    """How often l's body runs in one call, as an order; and whether that is shown, or a guess that each unbounded loop is linear."""
+    count = l.body.total.count
+    if count != None:
+        return count.growth, True
+    degree = len([around for around in nest_of(l) if not _is_short(around)])
+    return ("O(n^%d)" % degree if degree > 1 else "O(n)"), False
+
+def _by_growth(loops):
+    growths = {l: _growth(l) for l in loops}
+
+    def weight(l):
+        order, shown = growths[l]
+        return (scev.growth(order), shown, shown and l.body.total.count.constant or 0, l.depth, sum([len(b.instructions) for b in l.blocks]))
+
+    return [struct(loop = l, growth = growths[l][0], is_guess = not growths[l][1], own = None, inclusive = None) for l in sorted(loops, key = weight, reverse = True)]
+
+def _place(l):
+    """Inlining and headers make many loops of one statement."""
+    origin = l.origin
+    return (files.absolute(origin.path), origin.line, origin.column, l.depth if origin.call else 0, len(l.children)) if origin else l
+
+def ranked(loops, count, heat = None):
+    """The count loops that matter most, as structs of `loop`, `growth`, `is_guess`, and the shares `own` and `inclusive`.
+
+    heat is from lib/heat.star. With it, copies of a loop are added up, and loops that cost nothing are left out.
+    """
+    copies = {}
+    for l in loops:
+        copies.setdefault(_place(l), []).append(l)
+    if not heat:
+        return _by_growth([same[0] for same in copies.values()])[:count]
+    costs = [(sum([heat.of(l).own for l in same]), sum([heat.of(l).inclusive for l in same]), same) for same in copies.values()]
+    entries = []
+    for own, inclusive, same in sorted([cost for cost in costs if cost[1]], key = lambda cost: cost[:2], reverse = True)[:count]:
+        l = max(same, key = lambda l: heat.of(l).inclusive)
+        order, shown = _growth(l)
+        entries.append(struct(loop = l, growth = order, is_guess = not shown, own = own, inclusive = min(inclusive, 1.0)))
+    return entries

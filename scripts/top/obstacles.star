@@ -1,0 +1,101 @@
+"""What ties a loop's iterations together, in the source's words."""
+
+MAX_ACCESSES = 32  # of a loop, compared in pairs
+MAX_SEARCH = 64  # instructions behind an exit's test
+
+def spelled(v):
+    """An access or a call as the source writes it."""
+    line = " on line %d" % v.source.line if v.source else ""
+    if v.opcode not in ("call", "invoke"):
+        # A load also goes by the variable that takes its result, which is no place in memory.
+        is_place = v.source_text and (v.opcode != "load" or v.source_text != v.source_name)
+        return v.source_text if is_place else "the " + v.opcode + line
+    if not v.callee_name:
+        return "an indirect call" + line
+    if v.callee_name.startswith("llvm."):
+        return "the " + v.callee_name.split(".")[1] + line
+    return "the call to " + fmt.demangle(v.callee_name).split("(")[0]
+
+def _distance(c, l):
+    """The iterations of l between the two ends of a conflict, if that is fixed."""
+    if not c.source.address or not c.sink.address:
+        return None
+    found = c.source.dependence(c.sink, l)
+    distance = dict(zip(found.loops, found.distances)).get(l)
+    return distance.constant if distance else None
+
+def _overlaps(l):
+    """The pairs of named pointers through which a store and another access may reach the same bytes."""
+    named = [(v, v.shape.base.source_text) for v in l.accesses[:MAX_ACCESSES] if v.shape and v.shape.base.source_text]
+    return [
+        tuple(sorted([name, other_name]))
+        for store, name in named
+        if store.opcode == "store"
+        for other, other_name in named
+        if name != other_name and store.may_alias(other)
+    ]
+
+def dependences(l):
+    """Sentences on what one iteration hands to a later one, the most certain first."""
+    fixed, in_memory, possible = [], [], []
+    for c in [c for c in l.conflicts if c.direction[0] != "="]:
+        distance = _distance(c, l)
+        calls = [v for v in (c.source, c.sink) if not v.address]
+        if c.source == c.sink and c.sink.opcode == "load":  # the engine has given up, and names no pair
+            possible.append("unknown through memory")
+        elif distance:
+            fixed.append("%s meets %s %s later" % (spelled(c.source), spelled(c.sink), fmt.count(abs(distance), "iteration")))
+        elif calls:
+            possible.append("perhaps through %s" % spelled(calls[0]))
+        elif c.source.address.scev == c.sink.address.scev and c.sink.address.scev.is_invariant(l):
+            in_memory.append(spelled(c.sink))
+        elif spelled(c.source) == spelled(c.sink):
+            possible.append("%s may be the same place twice" % spelled(c.source))
+        else:
+            possible.append("%s may meet %s" % (spelled(c.source), spelled(c.sink)))
+    counters = set(l.ivs)
+    variables = [v.source_name for v in l.header.instructions if v.opcode == "phi" and v not in counters and v.source_name]
+    carried = set(variables + in_memory)
+    return list(set(fixed + (["carries " + ", ".join(carried)] if carried else []) + possible))
+
+def _inputs(v, l):
+    """The loads and phis of l from which arithmetic alone makes v."""
+    pending, seen, found = [v], set(), []
+    while pending and len(seen) < MAX_SEARCH:
+        v = pending.pop()
+        if v not in seen and v.block and l.contains(v.block):
+            seen.add(v)
+            if v.opcode in ("load", "phi", "call", "invoke"):
+                found.append(v)
+            else:
+                pending += v.operands
+    return found
+
+def _is_fixed(read, l):
+    """Whether a load reads one place for as long as no memory changes."""
+    return all([v.opcode == "load" and _is_fixed(v, l) for v in _inputs(read.address, l)])
+
+def _bounds(l):
+    """The loads that an exit's test compares a variable of l with."""
+    found = []
+    for way_out in l.exits:
+        test = way_out.block.terminator.operands[:1]
+        if test and test[0].opcode == "icmp":
+            sides = [_inputs(v, l) for v in test[0].operands]
+            for counter, bound in (sides, sides[::-1]):
+                if any([v.opcode == "phi" and v.block == l.header for v in counter]):
+                    found += [v for v in bound if v.opcode == "load" and _is_fixed(v, l)]
+    return found
+
+def obstacles(l):
+    """Sentences on what the source would have to rule out for the loop to be counted or vectorised."""
+    found = []
+    for bound in _bounds(l) if l.backedges == None else []:
+        # A store to that very place is the loop's own doing, and no accident of aliasing.
+        writers = l.writers(bound)
+        if writers and not any([w.address and w.address.scev == bound.address.scev for w in writers]):
+            writer = spelled(writers[0])
+            found.append("%s may change the bound %s" % ("the store to " + writer if writers[0].address and writers[0].source_text else writer, spelled(bound)))
+    if not l.children:
+        found += ["%s and %s may overlap" % names for names in _overlaps(l)]
+    return list(set(found))
