@@ -22,7 +22,7 @@ func (n *namer) renameRecurrence(e expr.Expr) (best expr.Expr) {
 		}
 	}
 	if best == expr.None {
-		best = n.renameWhole(e)
+		best = n.renameWhole(e, e)
 	}
 	// Rust's compiler often loses a for's variable. The iteration number k1 is then better than nothing.
 	if best == expr.None && n.Source.IsRust() && n.x.IsAffine(e, n.x.Loop(e)) {

@@ -148,7 +148,10 @@ func (n *namer) renameAnew(e expr.Expr) (result expr.Expr) {
 	operands := make([]expr.Expr, len(n.x.Args(e)))
 	for i := range operands {
 		if operands[i] = n.rename(n.x.Arg(e, i)); operands[i] == expr.None {
-			return n.renameWhole(e)
+			if n.x.Kind(e) == expr.Add {
+				return n.renameWhole(e, n.x.Arg(e, i))
+			}
+			return n.renameWhole(e, e)
 		}
 	}
 	return n.x.Rebuild(e, operands)
@@ -178,13 +181,14 @@ func (n *namer) renameLeaf(e expr.Expr) expr.Expr {
 		n.names[e] = name{phrase, e}
 		return e
 	}
-	return n.renameWhole(e)
+	return n.renameWhole(e, e)
 }
 
 // renameWhole names e by a variable that holds it, or its extension, or it and more that has a name: where
-// end is e + n, e is end - n.
-func (n *namer) renameWhole(e expr.Expr) expr.Expr {
+// end is e + n, e is end - n. Only a variable that can cancel nameless, a term of e, is worth the search.
+func (n *namer) renameWhole(e, nameless expr.Expr) expr.Expr {
 	x := n.x
+	_, nameless = x.SplitFactor(nameless)
 	n.depth++
 	defer func() { n.depth-- }()
 	if leaf := n.reading(e); leaf != expr.None {
@@ -197,6 +201,9 @@ func (n *namer) renameWhole(e expr.Expr) expr.Expr {
 			return x.Trunc(n.use(h), x.Bits(e))
 		}
 		if x.Bits(h.value) != x.Bits(e) || x.Kind(h.value) != expr.Add && x.Kind(e) != expr.Add {
+			continue
+		}
+		if x.Kind(nameless) != expr.AddRec && !x.Contains(h.value, nameless) {
 			continue
 		}
 		for _, sign := range []apint.Int{apint.New(1), apint.New(-1)} {
