@@ -51,7 +51,7 @@ def _file_name(path):
 
 def _is_reworded(entry):
     """Whether the output without a version worded this warning as it no longer is."""
-    return not entry.fingerprint and (entry.rule == "column-walk" or "%" in entry.message)
+    return not entry.fingerprint and (entry.rule == "column-walk" or "%" in entry.message or "@" in entry.message)
 
 # Ways to tell that a warning is a known one, the surest first: a key for an entry, and the keys for a warning.
 _MATCHES = [
