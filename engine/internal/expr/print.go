@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"strconv"
 
 	"scevscript/engine/internal/ir"
@@ -111,7 +112,11 @@ func (p *printer) spell(e Expr) {
 	case UDiv:
 		p.list(e, "(", " /u ", ")")
 	case ICmp:
-		p.list(e, "(", " "+x.Pred(e).String()+" ", ")")
+		open := "("
+		if p.hidesWidth(e) {
+			open += x.typeText(x.Arg(e, 0)) + " "
+		}
+		p.list(e, open, " "+x.Pred(e).String()+" ", ")")
 	case Select, Ctlz, Cttz, Ctpop, Sqrt:
 		p.list(e, kind.String()+"(", ", ", ")")
 	case AddRec:
@@ -123,6 +128,31 @@ func (p *printer) spell(e Expr) {
 	default:
 		p.list(e, "(", " "+kind.String()+" ", ")")
 	}
+}
+
+// hidesWidth reports whether a reader would mistake the width of a comparison's operands, as of ({0,+,1}<%l> ult 5)
+// where the recurrence is not as wide as the loop's counter.
+func (p *printer) hidesWidth(comparison Expr) bool {
+	x, seen := p.x, map[Expr]bool{}
+	var showsWidth func(e Expr) bool
+	showsWidth = func(e Expr) bool {
+		switch kind := x.Kind(e); {
+		case x.Bits(e) == 1, kind == Unknown, kind.IsEntry(), kind == Trunc, kind == PtrToInt, kind.IsExtension():
+			return true
+		case seen[e]:
+			return false
+		case kind == Select:
+			seen[e] = true
+			return slices.ContainsFunc(x.Args(e)[1:], showsWidth)
+		}
+		seen[e] = true
+		return slices.ContainsFunc(x.Args(e), showsWidth)
+	}
+	if slices.ContainsFunc(x.Args(comparison), showsWidth) {
+		return false
+	}
+	first := x.Arg(comparison, 0)
+	return p.uses != nil || x.Kind(first) != AddRec || x.counterBits(x.Loop(first)) != x.Bits(first)
 }
 
 func (x *Arena) typeText(e Expr) string { return x.f.Module.Types.String(x.Type(e)) }
