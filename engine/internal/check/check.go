@@ -116,7 +116,7 @@ func (c *checker) newSubject(set *claim.Set) *subject {
 		switch at, l := f.Claim.At, f.Claim.Loop; {
 		case at != 0:
 			s.before[at] = append(s.before[at], f)
-		case f.Claim.Strict:
+		case f.Claim.Strict || f.Claim.Kind == claim.Descent:
 			s.repeating[l] = append(s.repeating[l], f)
 		default:
 			s.leaving[l] = append(s.leaving[l], f)
@@ -166,8 +166,9 @@ type watcher struct {
 	*checker
 	*subject
 	frame     *interp.Frame
-	iteration []int64  // by loop
-	at        ir.Value // the instruction about to run, or the branch just taken
+	iteration []int64                    // by loop
+	at        ir.Value                   // the instruction about to run, or the branch just taken
+	measures  map[*claim.Claim]apint.Int // in the iteration before
 
 	onEntry map[expr.Expr]number
 	hasRun  map[ir.Value]bool // since its loop was entered, of the instructions that entry leaves stand for
@@ -190,7 +191,7 @@ func (w *watcher) Edge(from, to ir.Block) {
 	case !g.IsHeader(to):
 	case g.InLoop(l, from):
 		w.iteration[l]++
-		w.test(w.repeating[l], w.testMaximum)
+		w.test(w.repeating[l], w.testOnRepeating)
 	default:
 		w.iteration[l] = 0
 		w.enter(l)

@@ -53,6 +53,13 @@ func miscount(wrong bool, k apint.Int, claimed number) string {
 	return fmt.Sprintf("it takes %v, and the claim gives %v", k, claimed)
 }
 
+func (w *watcher) testOnRepeating(c *claim.Claim) string {
+	if c.Kind == claim.Descent {
+		return w.testDescent(c)
+	}
+	return w.testMaximum(c)
+}
+
 func (w *watcher) testMaximum(c *claim.Claim) string {
 	k, n := apint.New(w.iteration[c.Loop]), w.eval(c.Expr)
 	return miscount(!k.IsZero() && (n.lack != "" || n.n.Less(k)), k, n)

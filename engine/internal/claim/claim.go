@@ -15,6 +15,7 @@ import (
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/irtext"
 	"scevscript/engine/internal/scev"
+	"scevscript/engine/internal/scev/paths"
 )
 
 // Kind says which fields of a Claim matter, and what they state.
@@ -47,13 +48,16 @@ const (
 	NoWrap
 	// Relation: just before At, Expr or Other is poison, or Pred holds between them.
 	Relation
+	// Descent: in each iteration of Loop that takes a backedge, the measure is poison or is not negative, and has fallen
+	// since the iteration before as much as Descent says.
+	Descent
 )
 
 // String returns the kind's name for users.
 func (k Kind) String() string {
 	return [...]string{
 		"count", "maximum", "exit-count", "exit-maximum", "never-taken", "ends", "trip-multiple", "exit-value", "value",
-		"range", "no-wrap", "relation",
+		"range", "no-wrap", "relation", "descent",
 	}[k]
 }
 
@@ -70,6 +74,7 @@ type Claim struct {
 	Expr, Other expr.Expr
 	Given       []expr.Expr
 	Range       apint.Range
+	Descent     *paths.Descent
 	Query       string // the question that it answers, where the kind does not tell
 }
 
@@ -113,6 +118,8 @@ func (s *Set) statement(c *Claim) string {
 		return fmt.Sprintf("%s is left%s within %s backedges, unless sooner", loop, s.way(c.Exit), s.unsigned(c.Expr))
 	case NeverTaken:
 		return fmt.Sprintf("%s is never left%s", loop, s.way(c.Exit))
+	case Descent:
+		return "whenever " + loop + " repeats, " + s.descent(c.Descent)
 	case Ends:
 		return loop + " ends"
 	case TripMultiple:

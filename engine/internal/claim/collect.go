@@ -51,6 +51,7 @@ func Main(a *scev.Analysis) *Set {
 		c.counts(l, count)
 		if count.Exact == expr.None {
 			c.maxima(l, count, false)
+			c.descents(l)
 		}
 		for b := range a.G.OwnBlocks(l) {
 			for v := range a.F.Instrs(b) {
@@ -119,6 +120,7 @@ func (c *collector) loop(l flow.Loop) {
 	c.counts(l, count)
 	c.maxima(l, count, false)
 	c.maxima(l, strict, true)
+	c.descents(l)
 	c.exits(l, count)
 	if strict != count {
 		c.add(Claim{Kind: Count, Loop: l, Expr: strict.Exact, Query: "the strict count"})

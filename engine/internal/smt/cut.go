@@ -239,6 +239,9 @@ func (c *cut) closedForms(p *induction, phi ir.Value) (forms []closedForm) {
 // otherForms gives a phi whatever the analysis says, if its loop has no partner to compare it with or says more.
 func (c *cut) otherForms(p *induction, phi ir.Value) []closedForm {
 	x, e := c.analysis.X, c.analysis.Of(phi)
+	if latch := c.g.Latch(c.loop); latch != 0 && x.Value(e) == phi {
+		return c.laggingForm(phi, c.analysis.Of(c.f.Incoming(phi, latch)))
+	}
 	ownPhi := func(part expr.Expr) bool { return c.g.LoopOfValue(x.Value(part)) == c.loop }
 	if c.alignment.unroll > 1 || c.alignment.peeled > 0 || !statable(x, c.g, e, c.f.FirstNonPhi(c.g.Header(c.loop))) || x.Any(e, ownPhi) {
 		return nil
@@ -252,6 +255,23 @@ func (c *cut) otherForms(p *induction, phi ir.Value) []closedForm {
 		s := c.model.now(x, c.loop)
 		s.k, c.memory = k, memory
 		return s.eval(e).number, truth
+	}}
+}
+
+// laggingForm is for a phi that receives a recurrence, and so has that one's value of the iteration before.
+func (c *cut) laggingForm(phi ir.Value, received expr.Expr) []closedForm {
+	x := c.analysis.X
+	if c.alignment != (alignment{unroll: 1}) || !x.IsAffine(received, c.loop) {
+		return nil
+	}
+	start, hasStart := c.suggested(x.Start(received))
+	step, hasStep := c.suggested(x.Step(received))
+	if !hasStart || !hasStep || step.text != "" {
+		return nil
+	}
+	return []closedForm{func(k number) (number, formula) {
+		before := c.add(start.number, c.mul(c.sub(k, small(1)), step.number))
+		return c.word(c.choose(c.equal(k, small(0)), c.first.values[phi].number, before), c.bits(phi)), truth
 	}}
 }
 

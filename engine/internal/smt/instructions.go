@@ -13,6 +13,9 @@ func (m *model) compute(v ir.Value) value {
 	if op == ir.OpExtractValue {
 		return m.checked(v)
 	}
+	if op == ir.OpLoad {
+		return m.load(v)
+	}
 	if op == ir.OpCall {
 		args = m.f.CallArgs(v)
 	}

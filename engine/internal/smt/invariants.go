@@ -51,6 +51,9 @@ func (p *prover) guessInvariants(a *scev.Analysis) {
 		}
 		p.guessAboutExits(a, l)
 		for i := range p.Claims {
+			if c := &p.Claims[i]; c.Loop == l && c.Kind == claim.Descent {
+				p.guessAboutDescent(c)
+			}
 			if c := &p.Claims[i]; c.Loop == l && c.Kind <= claim.Maximum && p.obstacle(c) == "" {
 				p.guess(l, 0, "the backedges so far are within: "+p.Describe(c), func(s *state) formula {
 					return s.implies(s.all(c.Given), s.boundedBy(c.Expr))

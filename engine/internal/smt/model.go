@@ -40,6 +40,7 @@ type model struct {
 	reached    map[ir.Value]formula // the path gets as far as an instruction
 	edges      map[flow.Edge]formula
 	iteration  []number // by loop
+	quiet      map[flow.Loop]flow.Loop
 	objects    map[ir.Value]extent
 	guarantees []guarantee
 
@@ -49,7 +50,7 @@ type model struct {
 
 func emptyModel(s *script, f *ir.Func, g *flow.Graph) *model {
 	return &model{
-		script: s, f: f, g: g, iteration: make([]number, g.NumLoops()+1), block: f.Entry(), running: truth,
+		script: s, f: f, g: g, iteration: make([]number, g.NumLoops()+1), block: f.Entry(), running: truth, quiet: map[flow.Loop]flow.Loop{},
 		values: map[ir.Value]value{}, reached: map[ir.Value]formula{}, edges: map[flow.Edge]formula{}, objects: map[ir.Value]extent{},
 	}
 }
@@ -62,13 +63,17 @@ func newModel(f *ir.Func, g *flow.Graph, bitVectors bool, counterBits int) *mode
 	}
 	for _, b := range g.Order() {
 		m.enter(b)
-		for v := f.FirstNonPhi(b); v != 0; v = f.Next(v) {
-			m.reached[v] = m.running
-			m.execute(v)
-		}
-		m.leave(b)
+		m.run(b)
 	}
 	return m
+}
+
+func (m *model) run(b ir.Block) {
+	for v := m.f.FirstNonPhi(b); v != 0; v = m.f.Next(v) {
+		m.reached[v] = m.running
+		m.execute(v)
+	}
+	m.leave(b)
 }
 
 // bitsOf returns the width of an integer or pointer, and 0 for any other value.

@@ -40,6 +40,12 @@ func (p *prover) pose(g goal, how approach, extra ...formula) *query {
 			assert(known.formula, "no undefined behaviour in "+p.F.BlockRef(known.block))
 		}
 	}
+	for _, condition := range p.Assumed {
+		if p.inScope(condition, p.F.First(p.F.Entry())) {
+			met := m.now(p.X, 0).eval(condition)
+			assert(m.or(met.poison, m.isSet(met.number)), "what every caller passes")
+		}
+	}
 	for _, f := range extra {
 		assert(f, "a run that is easy to repeat")
 	}

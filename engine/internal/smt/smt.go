@@ -104,8 +104,10 @@ func (p *prover) survey(a *scev.Analysis) {
 		}
 	}
 	for _, c := range p.Claims {
-		for _, e := range append([]expr.Expr{c.Expr}, c.Given...) {
-			p.X.Any(e, widen)
+		for _, e := range append([]expr.Expr{c.Expr, c.Other}, c.Given...) {
+			if e != expr.None {
+				p.X.Any(e, widen)
+			}
 		}
 	}
 	p.counterBits = widest + 1
@@ -117,15 +119,17 @@ func (p *prover) survey(a *scev.Analysis) {
 }
 
 // inScope reports whether e can be stated just before an instruction.
-func (p *prover) inScope(e expr.Expr, at ir.Value) bool { return statable(p.X, p.G, e, at) }
+func (p *prover) inScope(e expr.Expr, at ir.Value) bool {
+	return statable(p.X, p.G, e, at) && unmodelledRead(p.F, p.G, p.X, e) == ""
+}
 
 func statable(x *expr.Arena, g *flow.Graph, e expr.Expr, at ir.Value) bool {
 	return e != expr.None && !x.Any(e, func(part expr.Expr) bool {
 		switch x.Kind(part) {
-		case expr.Load, expr.StrLen, expr.Hoisted:
-			return true
 		case expr.Unknown:
 			return !g.DefDominates(x.Value(part), at)
+		case expr.Load:
+			return !g.Dominates(g.Header(x.EntryOf(part)), g.BlockOf(at)) || !statable(x, g, x.Address(part), at)
 		case expr.AddRec:
 			return !g.InLoop(x.Loop(part), g.BlockOf(at)) || len(x.Args(part)) > maxDegree+1
 		default:
@@ -140,10 +144,11 @@ func (p *prover) obstacle(c *claim.Claim) string {
 	switch {
 	case p.unsupported != "":
 		return p.unsupported
-	case len(p.Assumed) > 0:
-		return "it may rest on what the callers pass"
 	case c.Kind == claim.NoWrap && c.Loop != flow.NoLoop && (p.X.IsAffine(c.Expr, c.Loop) || c.Flags == scev.NUW || c.Flags == scev.NSW):
 		places[0] = c.At
+	case c.Kind == claim.Descent:
+		return ""
+	case c.Kind == claim.Relation && c.At == places[0] && p.inScope(c.Other, c.At):
 	case c.Kind == claim.ExitValue:
 		places = nil
 		for _, exit := range p.G.Exits(c.Loop) {
@@ -155,6 +160,9 @@ func (p *prover) obstacle(c *claim.Claim) string {
 		return "this kind of claim is not modelled"
 	}
 	for _, e := range append([]expr.Expr{c.Expr}, c.Given...) {
+		if why := unmodelledRead(p.F, p.G, p.X, e); why != "" {
+			return why + ", which is not modelled; running can test it"
+		}
 		if slices.ContainsFunc(places, func(at ir.Value) bool { return !p.inScope(e, at) }) {
 			return "its expression is not modelled"
 		}

@@ -3,6 +3,7 @@ package smt
 import (
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -139,5 +140,69 @@ func TestTheScriptOfAProofStandsAlone(t *testing.T) {
 	out, err := z3(t)(script)
 	if want := strings.Repeat("unsat\n", strings.Count(script, "(check-sat)")); err != nil || out != want || len(want) < 18 {
 		t.Errorf("z3 prints %q, %v for\n%s", out, err, script)
+	}
+}
+
+// verdicts proves the main claims of a function, and returns what became of the first of each kind.
+func verdicts(t *testing.T, text string) map[claim.Kind]Outcome {
+	a, first := checktest.Analyze(t, irtest.Func(t, text)), map[claim.Kind]Outcome{}
+	for _, outcome := range slices.Backward(prove(t, a, z3(t), claim.Main(a).Claims...)) {
+		first[outcome.Claim.Kind] = outcome
+	}
+	return first
+}
+
+func TestCountsOverMemoryAreProvedOrDeclined(t *testing.T) {
+	const text = `
+define void @f(ptr %n, ptr noalias %out) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  WRITE
+  %limit = load i8, ptr %n
+  %more = icmp ult i8 %i, %limit
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}`
+	if o := verdicts(t, strings.Replace(text, "WRITE", "", 1))[claim.Count]; o.Verdict != Proved {
+		t.Errorf("without a write the count is %v: %s", o.Verdict, o.Why)
+	}
+	if o := verdicts(t, strings.Replace(text, "WRITE", "store i8 0, ptr %out", 1))[claim.Count]; o.Verdict != Undecided || !strings.Contains(o.Why, "writes in a loop") {
+		t.Errorf("with a write the count is %v: %s", o.Verdict, o.Why)
+	}
+}
+
+func TestAMeasureIsProvedToFall(t *testing.T) {
+	const text = `
+declare i1 @either()
+define void @f(i8 %n) {
+entry:
+  br label %loop
+loop:
+  %lo = phi i8 [ 0, %entry ], [ %lo.next, %body ]
+  %hi = phi i8 [ %n, %entry ], [ %hi.next, %body ]
+  %apart = icmp slt i8 %lo, %hi
+  br i1 %apart, label %body, label %exit
+body:
+  %left = call i1 @either()
+  %up = add i8 %lo, 1
+  %down = add i8 %hi, -1
+  %lo.next = select i1 %left, i8 %up, i8 %lo
+  %hi.next = select i1 %left, i8 %hi, i8 %down
+  br label %loop
+exit:
+  ret void
+}`
+	o, found := verdicts(t, text)[claim.Descent]
+	if !found || o.Verdict != Proved {
+		t.Fatalf("the measure is %v: %s", o.Verdict, o.Why)
+	}
+	wrong, steeper := *o.Claim, *o.Claim.Descent
+	steeper.Plus, wrong.Descent = steeper.Plus.Plus(-1), &steeper
+	if o := prove(t, checktest.Analyze(t, irtest.Func(t, text)), z3(t), wrong)[0]; o.Verdict != Refuted {
+		t.Errorf("that it falls by two is %v: %s", o.Verdict, o.Why)
 	}
 }

@@ -68,6 +68,8 @@ func (s *state) evalNew(e expr.Expr) value {
 		return value{literal(n), falsehood}
 	case expr.Unknown:
 		return s.valueOf(s.x.Value(e))
+	case expr.Load:
+		return s.entryLoad(e)
 	case expr.AddRec:
 		return s.recurrence(e)
 	case expr.Select:

@@ -26,11 +26,19 @@ type goal struct {
 func (p *prover) goalsOf(c *claim.Claim) []goal {
 	stated := goal{title: p.Describe(c), loop: c.Loop, before: p.endOf(c.Loop)}
 	ends := stated
-	if c.Kind == claim.NoWrap {
+	switch c.Kind {
+	case claim.Descent:
+		stated.build = func(m *model) formula { return p.descends(m, c) }
+		return []goal{stated}
+	case claim.Relation:
+		stated.build = func(m *model) formula { return m.implies(m.reached[c.At], m.now(p.X, c.Loop).related(c)) }
+		return []goal{stated}
+	case claim.NoWrap:
 		var ending []flow.Loop
 		ending, stated.rests = p.endingLoops(c)
 		stated.build = func(m *model) formula { return p.noWrap(m.now(p.X, c.Loop), c, ending) }
 		return []goal{stated}
+	default:
 	}
 	stated.build = func(m *model) formula { return p.onLeaving(m.now(p.X, c.Loop), c) }
 	if c.Kind > claim.Maximum || len(c.Given) > 0 || mustEnd(p.F, p.G, c.Loop) {
@@ -108,6 +116,11 @@ func (p *prover) noWrap(s *state, c *claim.Claim, ending []flow.Loop) formula {
 		given = s.and(given, s.not(repeats))
 	}
 	return s.implies(given, s.staysWithin(c.Expr, c.Flags))
+}
+
+func (s *state) related(c *claim.Claim) formula {
+	a, b := s.eval(c.Expr), s.eval(c.Other)
+	return s.or(a.poison, b.poison, s.compare(c.Pred, a.number, b.number, s.x.Bits(c.Expr)))
 }
 
 func (s *state) all(conditions []expr.Expr) formula {
