@@ -1,5 +1,7 @@
 """The flags that choose a pipeline and watch it run, for the commands that transform."""
 
+load("lib/equiv.star", "check_each")
+
 PIPELINE_FLAGS = [
     flags.list("passes", "the pipeline", short = "p", placeholder = "A,B"),
     flags.string("hoist", "where code goes in a loop nest: a bundled policy, or a file that defines hoist", placeholder = "POLICY"),
@@ -11,6 +13,7 @@ WATCH_FLAGS = [
     flags.bool("print-changed", "show each pass's edits as a diff"),
     flags.bool("time-passes", "show the time that each pass took"),
     flags.bool("verify-each", "verify after every pass, not only before writing"),
+    flags.bool("check-each", "check after every pass that the functions still do the same, as equiv.star does, and name the first pass at fault"),
     flags.int("bisect-limit", "make only the first N transformations, and list them all", placeholder = "N"),
 ]
 
@@ -51,6 +54,7 @@ def run_watched(m, steps, args, target = None, remarks = False):
         print_changed = args.print_changed,
         time_passes = args.time_passes,
         limit = args.bisect_limit,
+        after = check_each(m) if args.check_each else None,
         remarks = args.remarks or remarks,
     ))
     if args.remarks:
