@@ -42,6 +42,7 @@ func newRegistry(h *Host) *registry {
 		declareRunning,
 		declareClaims,
 		declareEquivalence,
+		declareAudit,
 
 		// Loop nests.
 		declareNests,

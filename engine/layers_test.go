@@ -20,7 +20,7 @@ var tiers = [][]string{
 }
 
 // checkers stand on the handles too, and neither use the passes nor are used by them.
-var checkers = []string{"claims.go", "interpret.go"}
+var checkers = []string{"claims.go", "interpret.go", "compare.go", "equivalence.go", "audit.go"}
 
 func tierOf(file string) int {
 	return max(0, slices.IndexFunc(tiers, func(files []string) bool { return slices.Contains(files, file) }))

@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"engine/internal/nest", "engine/internal/expand", "engine/internal/claim"},
 	{"engine/internal/terms", "engine/internal/check"},
 	{"engine/internal/cost", "engine/internal/smt", "engine/internal/indvars", "engine/internal/lsr"},
-	{"engine/internal/passes", "engine/internal/equiv"},
+	{"engine/internal/passes", "engine/internal/equiv", "engine/internal/audit"},
 	{"engine"},
 	{"engine/llir", "bindings"},
 	{"cmd/scevscript", "engine/llir/example"},

@@ -1,0 +1,166 @@
+// Package audit judges what another tool says about a function's loops, by meaning and not by text. A statement is
+// refuted only by a run. Otherwise it is set against what our analysis says, with z3 where the analysis cannot tell.
+// Where it says more than ours, it has to be proved.
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/check"
+	"scevscript/engine/internal/claim"
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/interp"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/scev"
+	"scevscript/engine/internal/smt"
+)
+
+const (
+	trialInputs = 128
+	trialSteps  = 20_000
+)
+
+// The verdicts, which speak of the other tool's statement.
+const (
+	Agrees    = "agrees"
+	Weaker    = "weaker"
+	Stronger  = "stronger"
+	Refuted   = "refuted"
+	Undecided = "undecided"
+)
+
+// A Finding is the verdict on one statement.
+type Finding struct {
+	Verdict string
+	Ours    expr.Expr   // the count or bound that it was set against, or None
+	Why     string      // what the refuting run did, or what stopped the decision
+	Args    []apint.Int // of the refuting run
+}
+
+// A question is a statement that needs the solver, with the claims that decide it.
+type question struct {
+	*Finding
+	claim.Claim
+	above, below relation // it is at least, and at most, what we say
+}
+
+// A relation is a comparison on entering a loop.
+type relation struct {
+	claim.Claim
+	verdict smt.Verdict
+}
+
+// Judge decides claims of the kinds Count, Maximum and NoWrap. The solver may be nil.
+func Judge(ctx context.Context, a *scev.Analysis, claims []claim.Claim, solve smt.Solver) ([]Finding, error) {
+	set := &claim.Set{F: a.F, G: a.G, X: a.X}
+	findings, questions := make([]Finding, len(claims)), make([]question, len(claims))
+	for i, c := range claims {
+		questions[i] = compare(a, c, &findings[i])
+	}
+	runs := check.One(ctx, set.With(claims...), interp.Inputs(a.F, trialInputs, 1), interp.Options{Steps: trialSteps, Stubs: true})
+	for i, run := range runs.Findings {
+		if run.Seen != "" {
+			findings[i].Verdict, findings[i].Why, findings[i].Args = Refuted, run.Seen, run.Args
+		}
+	}
+	err := decide(ctx, a, slices.DeleteFunc(questions, func(q question) bool { return q.Verdict != "" }), solve)
+	if usesUndef(a.F) {
+		for i, f := range findings {
+			if f.Verdict == Refuted {
+				findings[i] = Finding{Verdict: Undecided, Ours: f.Ours, Why: "a run contradicts it, but the function uses undef, which may be read another way"}
+			}
+		}
+	}
+	return findings, err
+}
+
+func usesUndef(f *ir.Func) bool {
+	for v := range f.AllInstrs() {
+		if slices.ContainsFunc(f.Args(v), func(arg ir.Value) bool { return f.Op(arg) == ir.OpUndef }) {
+			return true
+		}
+	}
+	return false
+}
+
+// compare gives the verdict if the analysis can.
+func compare(a *scev.Analysis, c claim.Claim, found *Finding) question {
+	x, q := a.X, question{Finding: found, Claim: c}
+	if c.Kind == claim.NoWrap {
+		if known := a.NoWrap(c.Expr); known.Has(c.Flags) || c.Flags == scev.NW && known != 0 {
+			found.Verdict = Agrees
+		}
+		return q
+	}
+	count := a.Count(c.Loop)
+	switch _, constant := x.Constant(c.Expr); {
+	case c.Kind == claim.Maximum && constant && count.Bounded:
+		found.Ours = x.Const(count.ConstantMax, count.ConstantMax.BitLen()+1)
+	case c.Kind == claim.Maximum && count.Exact == expr.None:
+		found.Ours = count.Max
+	default:
+		found.Ours = count.Exact
+	}
+	if found.Ours == expr.None {
+		return q
+	}
+	bits, top := max(x.Bits(c.Expr), x.Bits(found.Ours)), a.F.FirstNonPhi(a.G.Header(c.Loop))
+	relate := func(pred ir.Predicate) relation {
+		r := relation{Claim: claim.Claim{Kind: claim.Relation, Loop: c.Loop, At: top, Pred: pred, Expr: x.ZExt(c.Expr, bits), Other: x.ZExt(found.Ours, bits)}}
+		if a.Shows(pred, r.Expr, r.Other, top) {
+			r.verdict = smt.Proved
+		} else if a.Shows(pred.Inverse(), r.Expr, r.Other, top) {
+			r.verdict = smt.Refuted
+		}
+		return r
+	}
+	if q.above, q.below = relate(ir.UGE), relate(ir.ULE); q.above.verdict == smt.Proved &&
+		(q.below.verdict == smt.Proved || q.below.verdict == smt.Refuted && c.Kind == claim.Maximum) {
+		q.conclude(smt.Outcome{})
+	}
+	return q
+}
+
+func decide(ctx context.Context, a *scev.Analysis, questions []question, solve smt.Solver) error {
+	var claims []claim.Claim
+	var relations []*relation
+	for _, q := range questions {
+		claims = append(claims, q.Claim)
+	}
+	for i := range questions {
+		for _, r := range []*relation{&questions[i].above, &questions[i].below} {
+			if r.Kind == claim.Relation && r.verdict == smt.Undecided && questions[i].Kind == claim.Maximum {
+				claims, relations = append(claims, r.Claim), append(relations, r)
+			}
+		}
+	}
+	outcomes, err := smt.Prove(ctx, a, &claim.Set{F: a.F, G: a.G, X: a.X, Claims: claims}, solve)
+	for i, r := range relations {
+		r.verdict = outcomes[len(questions)+i].Verdict
+	}
+	for i := range questions {
+		questions[i].conclude(outcomes[i])
+	}
+	return err
+}
+
+// conclude gives the verdict, from what became of the statement itself and of its relations to ours.
+func (q *question) conclude(itself smt.Outcome) {
+	above, below, proved := q.above.verdict == smt.Proved, q.below.verdict == smt.Proved, itself.Verdict == smt.Proved
+	switch {
+	case itself.Verdict == smt.Refuted:
+		q.Verdict, q.Why, q.Args = Refuted, itself.Why, itself.Args
+	case above && below, q.Kind == claim.Count && proved && q.Ours != expr.None:
+		q.Verdict = Agrees
+	case above && q.Kind == claim.Maximum:
+		q.Verdict = Weaker
+	case proved && (q.Ours == expr.None || q.above.verdict == smt.Refuted):
+		q.Verdict = Stronger
+	case proved:
+		q.Verdict, q.Why = Undecided, "it is true, but which bound is the lower is not known"
+	default:
+		q.Verdict, q.Why = Undecided, itself.Why
+	}
+}

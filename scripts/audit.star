@@ -1,0 +1,118 @@
+"""Check LLVM's own counts, bounds and no-wrap flags, against ours, by running and with z3."""
+
+load("lib/inputs.star", "INPUTS", "modules")
+load("lib/llvm-scev.star", "ask", "statements")
+
+ABOUT = """Asks the installed opt for its counts, bounds and no-wrap flags, and judges each by what it means.
+SCEVSCRIPT_OPT chooses another opt. The status is 1 if a claim is refuted.
+
+""" + fmt.table([
+    ["agrees", "it means what we say, however it is written"],
+    ["weaker", "we say more: a lower bound, or a count where LLVM has none"],
+    ["stronger", "it says more than we do, and z3 proves it"],
+    ["refuted", "a run contradicts it, on the arguments that are shown"],
+    ["undecided", "none of these could be shown"],
+], indent = "  ")
+
+args = flags.parse(ABOUT, INPUTS + [
+    flags.string("function", "only this function, by symbol or source name", short = "f", placeholder = "F"),
+    flags.int("timeout", "the seconds that z3 gets for each query", default = 2, placeholder = "SECONDS"),
+    flags.bool("no-solver", "only run and compare, without z3"),
+    flags.string("report", "write a small file for a bug report here for each refuted claim", placeholder = "DIR"),
+    flags.bool("all", "list the claims that agree too"),
+    flags.bool("json", "print one JSON object for each claim"),
+], example = "audit.star loops.ll --report bugs")
+
+COLORS = {"agrees": "green", "weaker": "cyan", "stronger": "yellow", "refuted": "red", "undecided": "dim"}
+
+solve = not args.no_solver and tools.find("z3") != None
+tally = {verdict: 0 for verdict in COLORS}
+reports = []
+
+def width_of(f, l, statement):
+    """The bits of a number that is printed bare. For a bound it is the widest that the loop computes with, which claims the least."""
+    values = [f.value(statement.value)] if statement.value else [w for v in l.instructions if v.opcode in ("phi", "icmp", "switch") for w in v.operands]
+    return max([v.expr.bits for v in values if v.expr != None] + [1])
+
+def assertion(f, statement):
+    l = f.loop(statement.header)
+    e = scev.parse(statement.text, f, width_of(f, l, statement))
+    if statement.value and (e.kind != "addrec" or e.loop != l):
+        fail("it is no recurrence once simplified")
+    return (l, statement.kind, e)
+
+def judge(f, said):
+    """Pairs of a statement and its verdict. One that LLVM does not make is listed if we count the loop."""
+    judged, readable = [], []
+    for s in said:
+        if s.text == None:
+            count = catch(lambda: f.loop(s.header).backedges).value
+            if count != None:
+                judged.append((s, struct(verdict = "weaker", ours = count, why = None, args = None)))
+            continue
+        read = catch(assertion, f, s)
+        if read.error:
+            judged.append((s, struct(verdict = "undecided", ours = None, why = "it cannot be read: " + read.error, args = None)))
+        else:
+            readable.append((s, read.value))
+    return judged + zip([s for s, _ in readable], f.audit([a for _, a in readable], args.timeout, solve) if readable else [])
+
+def in_words(s):
+    if s.value:
+        return "%s is %s, as %s" % (s.value, s.kind, s.text)
+    if s.text == None:
+        return "%s has no count" % s.header
+    return "%s takes %s%s backedges" % (s.header, "at most " if s.kind == "maximum" else "", s.text)
+
+def refutation(f, audit):
+    return "%s(%s): %s" % (f, ", ".join([str(n) for n in audit.args]), audit.why)
+
+def write_report(f, s, audit, opt):
+    version = [line.strip() for line in tools.run("opt", ["--version"]).stdout.splitlines() if "version" in line][:1]
+    header = ["RUN: opt %s %%s" % " ".join(["'%s'" % a if "<" in a else a for a in opt.args])] + version + [
+        "Scalar evolution says that " + in_words(s) + ".",
+        "A call without undefined behaviour contradicts that, " + refutation(f, audit) + ".",
+    ]
+    files.make_directory(args.report)
+    reports.append("%s/%d-%s.ll" % (args.report, len(reports) + 1, "".join([c if c.isalnum() else "_" for c in f.name[:60].codepoints()])))
+    files.write(reports[-1], "".join(["; %s\n" % fmt.plain(line) for line in header]) + "\n" + f.extract(callees = True))
+    return reports[-1]
+
+def show(name, f, judged, opt):
+    rows = []
+    for s, audit in judged:
+        tally[audit.verdict] += 1
+        report = write_report(f, s, audit, opt) if args.report != None and audit.verdict == "refuted" else None
+        ours = None if audit.ours == None else str(audit.ours)
+        if args.json:
+            print(fmt.json(file = name, function = f.name, header = s.header[1:], kind = s.kind, llvm = s.text, ours = ours, verdict = audit.verdict, why = audit.why, args = audit.args, report = report))
+        elif args.all or audit.verdict != "agrees":
+            rows.append([fmt.style(audit.verdict, COLORS[audit.verdict]), fmt.plain(in_words(s))])
+            notes = [ours and audit.verdict != "agrees" and "ours: " + ours, refutation(f, audit) if audit.verdict == "refuted" else audit.why, report and "see " + report]
+            rows.extend([["", fmt.style(fmt.plain(note), "dim")] for note in notes if note])
+    if rows:
+        print(fmt.style(fmt.plain("%s in %s" % (f.demangled, name)), "bold"))
+        print(fmt.table(rows, indent = "  "))
+
+failed, read, matched = False, False, False
+for m in modules(args, analyze = False):
+    read, text = True, m.text()
+    opt = ask(text)
+    if opt.status != 0:
+        eprint("%s: opt failed: %s" % (fmt.plain(m.name), fmt.plain(opt.stderr.strip().partition("\n")[0])))
+        failed = True
+        continue
+    said = statements(opt.stderr)
+    functions = [f for f in ir.parse(text).functions if not args.function or f.matches(args.function)]  # with the numbers that opt saw
+    for done, f in enumerate(functions):
+        matched = True
+        progress("auditing %s in %s" % (f, m.name), done, len(functions))
+        show(m.name, f, judge(f, said.get(str(f), [])), opt)
+if read and args.function and not matched and not failed:
+    fail("no input defines a function called %r" % args.function)
+if read and not args.json:
+    print("%s: %s" % (fmt.count(sum(tally.values()), "claim"), ", ".join(["%d %s" % (n, verdict) for verdict, n in tally.items()])))
+if not solve and not args.no_solver:
+    eprint("z3 was not found, so what says more than we do stays undecided: install it (on Debian, apt install z3), or set SCEVSCRIPT_Z3 to its path")
+if tally["refuted"] or failed or not read:
+    exit(1)
