@@ -87,7 +87,7 @@ func (s *sampler) number(t ir.Type) apint.Int {
 		n = apint.New(int64(1<<16 + s.rng.IntN(1<<15)))
 	case s.style == tiny:
 		n = apint.New(int64(s.rng.IntN(4)))
-	case t == ir.I8 && s.oneIn(2):
+	case t == ir.I8 && s.oneIn(2), s.oneIn(8):
 		n = s.numbers.Constant()
 	default:
 		n = apint.New(int64(s.rng.IntN(13)))

@@ -50,7 +50,7 @@ func (c *checker) prove() error {
 	} else if ctx.Err() != nil {
 		c.report.Why = "the time for a proof ran out"
 	}
-	if proof.Hint != nil {
+	if proof.Hint != nil && !c.done() {
 		hinted := c.sampler.scenario(ordinary)
 		for i, p := range c.before.Params() {
 			if c.before.Type(p).IsInt() {

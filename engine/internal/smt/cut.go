@@ -154,7 +154,7 @@ func (c *cut) guessBounds(p *induction) {
 	}
 	for i, limit := range limits {
 		most, ok := c.suggested(limit)
-		if !ok || slices.Index(limits, limit) < i {
+		if !ok || slices.Index(limits, limit) < i || c.bitVectors && x.Bits(limit) > p.counterBits { // a counter that sticks stays below that
 			continue
 		}
 		n := c.wrap(most.number, x.Bits(limit), false)
@@ -168,7 +168,8 @@ func (c *cut) guessBounds(p *induction) {
 }
 
 // generalise returns a phi's value in any iteration. A formula for it is put in its place, and not just assumed of an
-// unknown, since equal addresses then tend to be equal sums.
+// unknown, since equal addresses then tend to be equal sums. In the first iteration each formula must give the initial
+// value by its very form: earlier stages look ahead to that iteration before any guess about it is proved.
 func (c *cut) generalise(p *induction, phi ir.Value) datum {
 	name, first, bits := c.f.Ref(phi), c.first.values[phi], c.width(phi)
 	of := func(at *visit) datum { return at.values[phi] }
@@ -178,13 +179,14 @@ func (c *cut) generalise(p *induction, phi ir.Value) datum {
 	}) {
 		now.object = first.object
 	}
-	if c.suppose(p, name+" is not poison", func(at *visit) formula { return c.not(of(at).poison) }) {
-		now.poison = falsehood
+	isFirst := func(at *visit) formula { return c.equal(at.k, small(0)) }
+	if c.suppose(p, name+" is not poison later", func(at *visit) formula { return c.or(isFirst(at), c.not(of(at).poison)) }) {
+		now.poison = c.and(isFirst(&c.now), first.poison)
+		c.suppose(p, name+" did not begin as poison, if there is a later", func(at *visit) formula { return c.or(isFirst(at), c.not(first.poison)) })
 	} else if c.suppose(p, name+" is poison just if it began so", func(at *visit) formula { return c.iff(of(at).poison, first.poison) }) {
 		now.poison = first.poison
 	} else {
 		c.suppose(p, name+" is poison if it began so", func(at *visit) formula { return c.implies(first.poison, of(at).poison) })
-		c.suppose(p, name+" is not poison later", func(at *visit) formula { return c.or(c.equal(at.k, small(0)), c.not(of(at).poison)) })
 	}
 	for i, closed := range c.closedForms(p, phi) {
 		if c.closed[phi] = c.suppose(p, fmt.Sprint(name, " has form ", i), func(at *visit) formula {
@@ -254,7 +256,7 @@ func (c *cut) otherForms(p *induction, phi ir.Value) []closedForm {
 	return []closedForm{func(k number) (number, formula) {
 		s := c.model.now(x, c.loop)
 		s.k, c.memory = k, memory
-		return s.eval(e).number, truth
+		return c.choose(c.equal(k, small(0)), c.first.values[phi].number, s.eval(e).number), truth
 	}}
 }
 

@@ -158,7 +158,7 @@ func (e *execution) act(v ir.Value) {
 			e.requireOpaquely(v, e.tokenArgument(e.world))
 		}
 	case loads:
-		e.define(v, e.strategy.load(e, e.accessed(v), e.f.Type(v)))
+		e.define(v, e.promisedOf(v, e.strategy.load(e, e.accessed(v), e.f.Type(v))))
 	case stores:
 		stored := e.f.Arg(v, 0)
 		e.strategy.store(e, e.accessed(v), e.operand(stored), e.f.Type(stored))
@@ -200,10 +200,24 @@ func (e *execution) computed(v ir.Value) datum {
 		e.operands(v) // for what their attributes require
 	}
 	delete(e.objects, v)
-	if e.values[v] = e.compute(v); t.IsPointer() && op != ir.OpGEP && op != ir.OpBitCast {
+	meaning := e.compute
+	if op.IsCall() && e.narrowsArguments(v) {
+		meaning = e.unmodelled
+	}
+	if e.values[v] = meaning(v); t.IsPointer() && op != ir.OpGEP && op != ir.OpBitCast {
 		return datum{e.values[v], e.appliedToken("the object of "+e.operation(v), append(e.operands(v), e.context(v)...)...)}
 	}
 	return e.operand(v)
+}
+
+// narrowsArguments reports whether a call makes some values of an argument poison, which no intrinsic's rule heeds.
+func (e *execution) narrowsArguments(call ir.Value) bool {
+	for i := range e.f.CallArgs(call) {
+		if e.f.ArgAttrs(call, i).Range != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // freeze lets the original make the choice that the replacement makes for the same operand in the same segment.

@@ -1,6 +1,7 @@
 package smt
 
 import (
+	"fmt"
 	"slices"
 
 	"scevscript/engine/internal/flow"
@@ -187,6 +188,9 @@ func (e *execution) jump(from, to ir.Block) {
 	phis := map[ir.Value]datum{}
 	for phi := range e.f.Phis(to) {
 		phis[phi] = e.operand(e.f.Incoming(phi, from))
+		if flags, t := e.f.Flags(phi), e.f.Type(phi); flags != 0 { // such as nnan
+			phis[phi] = e.anyDatum(fmt.Sprint("a phi ", flags, e.typeName(t)), t, e.arguments(phis[phi], t)...)
+		}
 	}
 	e.pending[to] = append(e.pending[to], arrival{at, phis})
 	for l := e.g.LoopOf(from); l != flow.NoLoop && !e.g.InLoop(l, to); l = e.g.Parent(l) {

@@ -60,7 +60,7 @@ func (s *script) application(name, sort string, args []argument) (result string,
 
 // applied returns the word that a function gives.
 func (s *script) applied(name string, bits int, signed bool, args ...argument) number {
-	text, isNew := s.application(fmt.Sprint(name, bits, signed), s.wordSort(bits), args)
+	text, isNew := s.application(fmt.Sprint(name, " ", bits, signed), s.wordSort(bits), args)
 	if s.bitVectors {
 		return s.fromBits(text, bits, signed)
 	}

@@ -2,6 +2,7 @@ package smt
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"scevscript/engine/internal/flow"
@@ -112,9 +113,14 @@ func modellable(subjects [2]Subject) (widest int, why string) {
 	return max(widest, maxAddressBits), ""
 }
 
+var (
+	modelledAttributes = regexp.MustCompile(`\b(noundef|nonnull|range\(.*?\)) `)
+	personality        = regexp.MustCompile(` personality [^!{\n]*`)
+)
+
 // differentPromises compares the attributes of two functions, but for those that have a rule.
 func differentPromises(subjects [2]Subject) string {
-	var texts [2]string
+	var texts, personalities [2]string
 	for side, s := range subjects {
 		g := s.F.Global
 		ruled := func(attrs *ir.Attrs, t ir.Type) string {
@@ -128,8 +134,11 @@ func differentPromises(subjects [2]Subject) string {
 			text += ruled(g.ParamAttrs(i), s.F.Type(p))
 		}
 		texts[side] = comment(s.Resolve(text))
+		if g.Personality {
+			personalities[side] = personality.FindString(s.Resolve(string(g.AppendRef(nil))))
+		}
 	}
-	if texts[original] != texts[replacement] {
+	if texts[original] != texts[replacement] || personalities[original] != personalities[replacement] && !slices.Contains(personalities[:], "") {
 		return "the attributes of the function differ"
 	}
 	return ""

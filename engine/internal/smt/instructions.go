@@ -19,7 +19,7 @@ func (m *model) compute(v ir.Value) value {
 	if op == ir.OpCall {
 		args = m.f.CallArgs(v)
 	}
-	if len(args) == 0 || slices.ContainsFunc(args, func(arg ir.Value) bool { return m.bits(arg) == 0 }) {
+	if len(args) == 0 || m.bits(v) == 0 || slices.ContainsFunc(args, func(arg ir.Value) bool { return m.bits(arg) == 0 }) {
 		return m.anyValue(v)
 	}
 	operands, inherited := make([]value, len(args)), falsehood

@@ -109,6 +109,21 @@ func (e *execution) promises(v ir.Value) (texts []string) {
 	return texts
 }
 
+// promisedOf adds the poison that a load's metadata may, where that has no rule here.
+func (e *execution) promisedOf(load ir.Value, d datum) datum {
+	t := e.f.Type(load)
+	for _, promise := range e.promises(load) {
+		switch kind, _, _ := strings.Cut(promise, " "); {
+		case !slices.Contains([]string{"align", "range", "nonnull", "nofpclass"}, kind):
+		case isScalar(t):
+			d.poison = e.or(d.poison, e.predicate("it breaks "+promise, e.arguments(d, t)...))
+		default:
+			d = e.anyDatum(promise+e.typeName(t), t, e.arguments(d, t)...)
+		}
+	}
+	return d
+}
+
 // unmodelled gives a constant or an instruction that changes nothing as an unknown function of its operands. An undef
 // is poison in the replacement, which is the worst that it can be, and in the original some value.
 func (e *execution) unmodelled(v ir.Value) value {

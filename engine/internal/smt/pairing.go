@@ -116,6 +116,17 @@ func testsFirst(s Subject, l flow.Loop) bool {
 	return len(exits) > 0 && exits[0].From == s.G.Header(l) && s.F.Op(s.F.Terminator(exits[0].From)) == ir.OpBr && !fromLatch
 }
 
+// isRepeatable reports whether a header does the same each time that it is run from one state, as rotation needs.
+// The choices for a freeze and for the poison in a store are made anew.
+func isRepeatable(s Subject, l flow.Loop) bool {
+	for v := range s.F.Instrs(s.G.Header(l)) {
+		if s.F.Op(v) == ir.OpFreeze || roleOf(s.F, v) == stores {
+			return false
+		}
+	}
+	return true
+}
+
 // alignmentsOf lists the ways in which two loops may run in step, the likeliest first.
 func alignmentsOf(subjects [2]Subject, k *link) [][2]alignment {
 	plain := [2]alignment{{unroll: 1}, {unroll: 1}}
@@ -126,7 +137,7 @@ func alignmentsOf(subjects [2]Subject, k *link) [][2]alignment {
 	for side, s := range subjects {
 		other := 1 - side
 		mine, theirs := censusOf(s, k.loops[side]), censusOf(subjects[other], k.loops[other])
-		likely[side].rotated = testsFirst(s, k.loops[side]) && !testsFirst(subjects[other], k.loops[other])
+		likely[side].rotated = testsFirst(s, k.loops[side]) && isRepeatable(s, k.loops[side]) && !testsFirst(subjects[other], k.loops[other])
 		work, more := mine.loads+mine.stores+mine.events, theirs.loads+theirs.stores+theirs.events
 		if work == 0 {
 			work, more = mine.exits, theirs.exits

@@ -46,7 +46,7 @@ func (q *session) ask(work int, given []formula, wanted ...string) int {
 		q.extend(q.cone, strings.Join(wanted, " "))
 		fmt.Fprintf(&q.commands, "(get-value (%s))\n", strings.Join(wanted, " "))
 	}
-	q.commands.WriteString("(pop)\n(echo \"" + endOfAnswer + "\")\n")
+	q.commands.WriteString("(echo \"" + endOfAnswer + "\")\n(pop)\n") // so that a failed pop spoils the next answer
 	q.questions++
 	return q.questions - 1
 }

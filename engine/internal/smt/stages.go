@@ -1,14 +1,11 @@
 package smt
 
 import (
-	"regexp"
 	"slices"
 
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/interp"
 )
-
-var modelledAttributes = regexp.MustCompile(`\b(noundef|nonnull|range\(.*?\)) `)
 
 // A statement is a formula with a title: a goal's is for people, and a guess's is its key.
 type statement struct {
@@ -144,9 +141,8 @@ func (p *planner) step(s *stage, cuts []*cut, guesses []guess, at [2]*visit, wha
 	if s.link.isPair() {
 		a, b, title := at[original], at[replacement], c.f.BlockRef(c.g.Header(c.loop))+what
 		s.goals = append(s.goals, statement{title + " when the original's loop does", p.iff(a.when, b.when)})
-		if c.now.world.text != c.first.world.text {
-			s.goals = append(s.goals, statement{title + " after the same calls", p.implies(when, p.equal(a.world, b.world))})
-		}
+		// Even a loop without calls needs this, since it may never end, and so never come to the comparison at the end.
+		s.goals = append(s.goals, statement{title + " after the same calls", p.implies(when, p.equal(a.world, b.world))})
 		if c.now.memory.text != c.first.memory.text {
 			s.goals = append(s.goals, statement{title + " with the same memory", p.implies(when, p.equal(a.memory, b.memory))})
 		}
