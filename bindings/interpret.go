@@ -24,10 +24,11 @@ func declareRunning(r *registry) {
 			"changes no memory and returns a small number. Returns an `execution`.", runFunction)
 	method(r, "inputs(count = 256, seed = 1)",
 		"Up to `count` argument lists: all that there are, or else a sample that favours edge cases.", makeInputs)
-	method(r, "compare(replacement, inputs = None, steps = None, stubs = True)",
+	method(r, "compare(replacement, inputs = None, steps = None, stubs = True, scenarios = None)",
 		"Runs this function and a replacement, usually from a transformed clone, and returns a `comparison`. Poison here "+
 			"allows any value there, and undefined behaviour allows anything. Without `inputs`, it tries `inputs()`, "+
-			"for 100,000 steps each, and then scenarios that also vary memory, poison and what unknown functions do.", compareFunctions)
+			"for 100,000 steps each. Then come `scenarios`, which also vary memory, poison and what unknown functions do: by default "+
+			"128, or none if `inputs` are given.", compareFunctions)
 
 	record[engine.Execution](r, "execution", "What one run of a function did.")
 	field(r, "status", "One of `returned`, `exited`, `threw`, `endless` (it provably repeats for ever), `undefined`, `stopped` "+
@@ -84,11 +85,19 @@ func makeInputs(c *call, f engine.Function) (any, error) {
 
 func compareFunctions(c *call, f engine.Function) (any, error) {
 	var replacement engine.Function
-	t, err := unpackTrials(c, f, &replacement)
+	var given [][]starlark.Value
+	opts, scenarios := engine.InterpretOptions{Stubs: true}, -1
+	if err := c.unpack(&replacement, &given, &opts.Steps, &opts.Stubs, &scenarios); err != nil {
+		return nil, err
+	}
+	t, err := newTrials(f, given, opts)
 	if err != nil {
 		return nil, err
 	}
-	return f.Test(replacement, t.inputs, t.scenarios, t.opts)
+	if scenarios == -1 {
+		scenarios = t.scenarios
+	}
+	return f.Test(replacement, t.inputs, scenarios, t.opts)
 }
 
 // trials are the runs that a script asks for.
@@ -98,13 +107,18 @@ type trials struct {
 	opts      engine.InterpretOptions
 }
 
-// unpackTrials reads the parameters inputs, steps and stubs, after any others.
-func unpackTrials(c *call, f engine.Function, others ...any) (t trials, err error) {
+// unpackTrials reads the parameters inputs, steps and stubs.
+func unpackTrials(c *call, f engine.Function) (trials, error) {
 	var given [][]starlark.Value
-	t.opts.Stubs = true
-	if err := c.unpack(append(others, &given, &t.opts.Steps, &t.opts.Stubs)...); err != nil {
-		return t, err
+	opts := engine.InterpretOptions{Stubs: true}
+	if err := c.unpack(&given, &opts.Steps, &opts.Stubs); err != nil {
+		return trials{}, err
 	}
+	return newTrials(f, given, opts)
+}
+
+func newTrials(f engine.Function, given [][]starlark.Value, opts engine.InterpretOptions) (t trials, err error) {
+	t.opts = opts
 	for _, args := range given {
 		t.inputs = append(t.inputs, toArguments(args))
 	}

@@ -33,9 +33,12 @@ func (f Function) Compare(replacement Function, inputs []Arguments, opts Interpr
 
 // Test is [Function.Compare], followed by at least so many generated scenarios. These also vary memory, globals, poison
 // and what unknown functions do, as in [Module.Equivalence]. They may find a difference or reach blocks, but are not
-// counted.
+// counted. With 64 or more come a few runs of millions of instructions.
 func (f Function) Test(replacement Function, inputs []Arguments, scenarios int, opts InterpretOptions) (_ Comparison, err error) {
 	defer guard(&err)
+	if scenarios < 0 || scenarios > maxInputs {
+		return Comparison{}, fmt.Errorf("the number of scenarios must be from 0 to %d, not %d", maxInputs, scenarios)
+	}
 	parsed, err := f.prepare(inputs, opts)
 	if err != nil {
 		return Comparison{}, err

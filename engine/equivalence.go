@@ -44,6 +44,8 @@ type Equivalence struct {
 	// by a run, "unchecked", or "unchanged".
 	Verdict string
 	Why     string // what is missing for a better verdict
+	// Internal says that only its own module can call it, so a pass that looks at the callers may rightly change what it does.
+	Internal bool
 
 	Runs             int // in which the original is defined and the replacement agrees
 	Changed, Reached int // blocks of either function that have no like in the other, and how many of them those runs reached
@@ -91,7 +93,7 @@ func (m *Module) Equivalence(rewritten *Module, opts EquivalenceOptions) (result
 
 // triage gives the verdicts that need no run.
 func triage(modules *equiv.Modules, f Function) Equivalence {
-	result := Equivalence{Function: f.Name(), Verdict: equiv.Unchecked.String()}
+	result := Equivalence{Function: f.Name(), Verdict: equiv.Unchecked.String(), Internal: f.fn.ir.Global.Internal}
 	switch before, after := f.fn.ir, modules.After.Func(f.Name()); {
 	case after == nil:
 		result.Why = "it has no body after"
@@ -160,7 +162,7 @@ func counterexample(f *ir.Func, report *equiv.Report) Counterexample {
 		case cell.Type.IsPointer():
 			return report.Machine.Place(cell.Bits)
 		}
-		return formatNumber(cell.Bits, cell.Type)
+		return interp.FormatNumber(cell.Bits, cell.Type)
 	}
 	for i, p := range f.Params() {
 		arg := interp.Cell{Type: f.Module.Types.Scalar(f.Type(p)), Bits: s.Args[i].Bits, Poison: s.Args[i].Poison}

@@ -69,7 +69,7 @@ func (f Function) Interpret(args Arguments, opts InterpretOptions) (_ Execution,
 	e.Instructions, e.Output, e.Memory = result.Steps, string(result.Output), result.Digest()
 	if t := f.fn.ir.ResultType(); result.Status == interp.Returned && t != ir.Void {
 		if e.Result = result.Value.String(); !result.Value.Poison && result.Value.Parts() == nil {
-			e.Result = formatNumber(result.Value.Bits, t)
+			e.Result = interp.FormatNumber(result.Value.Bits, t)
 		}
 	}
 	return e, m.ctx.Err()
@@ -149,21 +149,7 @@ func (f Function) formatArguments(args []apint.Int) Arguments {
 	body := f.fn.ir
 	texts := make(Arguments, len(args))
 	for i, arg := range args {
-		texts[i] = formatNumber(arg, body.Module.Types.Scalar(body.Type(body.Params()[i])))
+		texts[i] = interp.FormatNumber(arg, body.Module.Types.Scalar(body.Type(body.Params()[i])))
 	}
 	return texts
-}
-
-func formatNumber(n apint.Int, t ir.Type) string {
-	switch {
-	case t.IsFloat():
-		text := strconv.FormatFloat(interp.Value{Bits: n}.Float(t.Bits()), 'g', -1, 64)
-		if !strings.ContainsAny(text, ".eIN") {
-			text += ".0"
-		}
-		return text
-	case t.IsInt():
-		n = n.Wrap(t.Bits(), t != ir.I1)
-	}
-	return n.String()
 }

@@ -32,7 +32,7 @@ reports = []
 def width_of(f, l, statement):
     """The bits of a number that is printed bare. For a bound it is the widest that the loop computes with, which claims the least."""
     values = [f.value(statement.value)] if statement.value else [w for v in l.instructions if v.opcode in ("phi", "icmp", "switch") for w in v.operands]
-    return max([v.expr.bits for v in values if v.expr != None] + [1])
+    return max([v.type.bits for v in values if v.type.is_integer or v.type.is_pointer] + [1])
 
 def assertion(f, statement):
     l = f.loop(statement.header)

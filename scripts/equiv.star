@@ -27,7 +27,7 @@ args = flags.parse(ABOUT, [
     flags.string("cflags", "extra flags for the compiler", default = "", placeholder = "FLAGS"),
 ], example = "equiv.star loops.ll loops.opt.ll")
 
-FIELDS = ["function", "verdict", "why", "runs", "changed", "reached", "bound", "difference", "arguments", "memory", "calls"]
+FIELDS = ["function", "verdict", "why", "internal", "runs", "changed", "reached", "bound", "difference", "arguments", "memory", "calls"]
 
 def chosen(m):
     return {f: None for name in args.function for f in [f for f in m.functions if f.matches(name)] or [m.function(name)]}.keys()

@@ -56,7 +56,7 @@ def measure(found, copies, args, assemble, thorough = False):
     """The FIGURES of a transformed copy of each subject, and a `difference` in what they compute, if there is one.
 
     The cost is None if some function, named by `rescaled`, has loops that no longer compare with its old ones.
-    If `thorough`, generated scenarios are run as well where changed code is left over, and `unreached` of the
+    If `thorough`, generated scenarios are run as well, and `unreached` of the
     `changed` blocks are those that no run reached."""
     parts = [part for m in copies for f in m.functions for part in f.measure(args.target)]
     loops = [part for part in parts if part.loop]
@@ -99,6 +99,7 @@ def _rescaled(subject, copy):
             names.append(f.name)
     return names
 
+_SCENARIOS = 48
 _NOT_RUN = struct(executed = None, difference = None, changed = None, unreached = None)
 
 def _differing(f, result):
@@ -110,6 +111,7 @@ def _interpret(found, copies, args, thorough):
     for subject, copy in zip(found, copies):
         left = set(subject.module.changed_blocks(copy) if thorough else [])
         changed += len(left)
+        edited = set([b.function.name for b in left])
         for f, inputs in subject.runs.items():
             if not inputs:
                 continue
@@ -120,8 +122,8 @@ def _interpret(found, copies, args, thorough):
             compared += result.same
             left -= set(result.reached)
         for f in subject.runs:
-            if f.name in [b.function.name for b in left] or left and "all" not in args.entry:
-                result = f.compare(copy.function(f.name), steps = args.steps)
+            if f.name in edited or left and "all" not in args.entry:
+                result = f.compare(copy.function(f.name), subject.runs[f][:1], args.steps, scenarios = _SCENARIOS)
                 if result.difference:
                     return _differing(f, result)
                 left -= set(result.reached)

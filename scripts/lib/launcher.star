@@ -35,7 +35,7 @@ def compile_in_stages(job, args, run, note):
         run(back_end(job), run(middle_end(job, level), text, True), False)
         return None
 
-    done = run_watched(read.value, steps, args, _target(job), remarks = args.record != None)
+    done = run_watched(read.value, steps, args, _target(job), remarks = args.record != None, at_fault = lambda: fail("it is not compiled"))
     text = read.value.text()
     if not optimised:  # always_inline, coroutines and sanitizers need the passes that even -O0 runs
         text = run(middle_end(job, "O0"), text, True)

@@ -42,7 +42,7 @@ def describe_choices(counted):
         return "the policy was never asked: no pass had anything to place"
     return "the policy had a choice in %d of %s" % (counted.choices, fmt.count(counted.asked, "call"))
 
-def run_watched(m, steps, args, target = None, remarks = False):
+def run_watched(m, steps, args, target = None, remarks = False, at_fault = lambda: exit(1)):
     """Runs a pipeline as WATCH_FLAGS say. The result is that of counting_choices, with the remarks as its value."""
     if args.bisect_limit != None and args.bisect_limit < 0:
         flags.error("--bisect-limit must not be negative")
@@ -54,7 +54,7 @@ def run_watched(m, steps, args, target = None, remarks = False):
         print_changed = args.print_changed,
         time_passes = args.time_passes,
         limit = args.bisect_limit,
-        after = check_each(m) if args.check_each else None,
+        after = check_each(m, at_fault) if args.check_each else None,
         remarks = args.remarks or remarks,
     ))
     if args.remarks:

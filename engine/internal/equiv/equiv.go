@@ -138,9 +138,7 @@ func (m *Modules) Check(ctx context.Context, before, after *ir.Func, opts Option
 			err = c.search()
 		}
 	}
-	if c.Scenarios > 0 {
-		c.testLongRuns()
-	}
+	c.testLongRuns()
 	c.conclude()
 	return &c.report, err
 }

@@ -14,7 +14,8 @@ const (
 	defaultSteps = 20_000 // in an ordinary run
 	longRunSteps = 2_000_000
 	longRuns     = 6
-	persistence  = 4 // how many times more scenarios are tried while changed blocks are unreached
+	thorough     = 64 // with fewer scenarios, long runs would take most of the time
+	persistence  = 4  // how many times more scenarios are tried while changed blocks are unreached
 )
 
 func (c *checker) steps() int { return cmp.Or(c.interpreter.Steps, defaultSteps) }
@@ -43,13 +44,13 @@ func (c *checker) test() {
 
 // testLongRuns looks for what goes wrong only after many iterations, and lets a whole program run to its end.
 func (c *checker) testLongRuns() {
-	if c.report.Same == 0 && !c.done() {
+	if c.Scenarios > 0 && c.report.Same == 0 && !c.done() {
 		c.pair.SetSteps(max(c.longSteps(), 5*interp.DefaultSteps))
 		c.try(c.sampler.scenario(ordinary))
 	}
 	budget := 2 * c.longSteps()
 	for range longRuns {
-		if !c.done() && budget > 0 {
+		if c.Scenarios >= thorough && !c.done() && budget > 0 {
 			budget -= c.explore(c.sampler.scenario(long), c.longSteps())
 		}
 	}

@@ -34,7 +34,7 @@ func (r *Result) differsFrom(got *Result) Difference {
 	case !d.IsZero() && (got.Status.Defined() || d.After != nothing):
 		return d
 	case r.Status != got.Status || !r.Value.allows(got.Value):
-		return Difference{"", r.String(), got.String()}
+		return Difference{"", r.ending(), got.ending()}
 	case !bytes.Equal(r.Output, got.Output):
 		return outputDifference(r.Output, got.Output)
 	case r.Status == Exited: // the function that ended it has been shown the memory that it can see

@@ -136,7 +136,7 @@ func TestCompareIsRefinement(t *testing.T) {
 	const forever = "%r = add i8 0, 0; br label %l; l: br label %l; x:"
 	for _, test := range []struct{ before, after, want string }{
 		{"%r = add nsw i8 %a, 1", "%r = add i8 %a, 1", ""},
-		{"%r = add i8 %a, 1", "%r = add nsw i8 %a, 1", "before: returned 128; after: returned poison"},
+		{"%r = add i8 %a, 1", "%r = add nsw i8 %a, 1", "before: returned -128; after: returned poison"},
 		{"%r = udiv i8 %a, %a", "%r = add i8 1, 0", ""},
 		{"%r = add i8 1, 0", "%r = udiv i8 %a, %a", "before: returned 1; after: undefined: a division by zero"},
 		{"%r = freeze i8 poison", "%r = add i8 5, 0", ""},

@@ -101,7 +101,7 @@ func (m *Machine) Run(f *ir.Func, args []apint.Int) *Result { return m.Play(f, G
 // Play calls f in a scenario.
 func (m *Machine) Play(f *ir.Func, s *Scenario) (result *Result) {
 	m.resetMemory()
-	result = &Result{module: m.module}
+	result = &Result{module: m.module, resultType: f.ResultType()}
 	m.scenario, m.runs, m.stubs, m.shown, m.exceptions = s, m.runs+1, 0, 0, exceptions{}
 	m.result, m.frame, m.depth, m.nextLook = result, nil, 0, 0
 	defer func() {

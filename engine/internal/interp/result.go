@@ -50,6 +50,7 @@ type Result struct {
 	Stubbed []string
 
 	module      *ir.Module
+	resultType  ir.Type
 	events      []event
 	written     map[string]contents
 	allocations int
@@ -61,6 +62,14 @@ func (r *Result) String() string {
 		return "returned " + r.Value.String()
 	}
 	return r.Status.String() + ": " + r.Why
+}
+
+// ending is String, with a number spelled as its type says.
+func (r *Result) ending() string {
+	if r.Status == Returned && !r.Value.Poison && (r.resultType.IsInt() || r.resultType.IsFloat()) {
+		return "returned " + FormatNumber(r.Value.Bits, r.resultType)
+	}
+	return r.String()
 }
 
 // Digest summarises the globals, buffers and heap objects that the run changed.

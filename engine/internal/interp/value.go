@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"scevscript/engine/internal/apint"
@@ -75,6 +76,21 @@ func (v Value) String() string {
 		return v.Bits.String()
 	}
 	return "{" + list(v.Parts()) + "}"
+}
+
+// FormatNumber spells the bits of a scalar: a float as one, and an integer as signed unless it has one bit.
+func FormatNumber(n apint.Int, t ir.Type) string {
+	switch {
+	case t.IsFloat():
+		text := strconv.FormatFloat(Value{Bits: n}.Float(t.Bits()), 'g', -1, 64)
+		if !strings.ContainsAny(text, ".eIN") {
+			text += ".0"
+		}
+		return text
+	case t.IsInt():
+		n = n.Wrap(t.Bits(), t != ir.I1)
+	}
+	return n.String()
 }
 
 func list(values []Value) string {
