@@ -16,7 +16,7 @@ import (
 // declared in its own tier or a lower one.
 var tiers = [][]string{
 	1: {"run.go", "pass.go", "changes.go"},
-	2: {"indvars.go", "prefetch.go", "reduce.go", "reduction.go", "recurrences.go", "bisect.go"},
+	2: {"indvars.go", "licm.go", "prefetch.go", "reduce.go", "reduction.go", "recurrences.go", "bisect.go"},
 }
 
 // checkers stand on the handles too, and neither use the passes nor are used by them.
