@@ -1,6 +1,8 @@
 package scev
 
 import (
+	"cmp"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
@@ -15,13 +17,26 @@ import (
 // for none.
 func (a *Analysis) pointOf(at ir.Value, about ...expr.Expr) proof.Point {
 	for _, e := range about {
-		a.reach(a.X.Reach(e))
+		a.reachLeaves(e)
 	}
 	if !a.G.Reachable(a.G.BlockOf(at)) {
 		return proof.Point{}
 	}
 	a.reachBlock(a.G.BlockOf(at))
 	return a.facts.Before(at)
+}
+
+// reachLeaves runs the schedule past e, and maps the instructions in it, which gives them their ranges.
+func (a *Analysis) reachLeaves(e expr.Expr) {
+	if a.reach(a.X.Reach(e)); a.mapped > a.X.Reach(e) || a.complete {
+		return
+	}
+	a.X.Any(e, func(part expr.Expr) bool {
+		if v := cmp.Or(a.X.Value(part), a.X.Instruction(part)); v != 0 {
+			a.Of(v)
+		}
+		return false
+	})
 }
 
 func (a *Analysis) reachBlock(b ir.Block) { a.reach(a.G.Index(b)) }
@@ -80,7 +95,7 @@ func (a *Analysis) exitValue(v ir.Value, l flow.Loop, backedges expr.Expr) expr.
 
 // Range returns the values that e can have wherever it is defined: for a recurrence, in every iteration that runs.
 func (a *Analysis) Range(e expr.Expr) apint.Range {
-	a.reach(a.X.Reach(e))
+	a.reachLeaves(e)
 	return a.facts.RangeOf(e)
 }
 
@@ -92,7 +107,7 @@ func (a *Analysis) RangeAt(e expr.Expr, at ir.Value) apint.Range {
 
 // TrailingZeros returns how many low bits of e are always zero.
 func (a *Analysis) TrailingZeros(e expr.Expr) int {
-	a.reach(a.X.Reach(e))
+	a.reachLeaves(e)
 	return a.facts.TrailingZeros(e)
 }
 
@@ -162,7 +177,7 @@ func (a *Analysis) Simplify(e expr.Expr, at ir.Value) expr.Expr {
 
 // String returns e in LLVM's notation, with the flags of its recurrences.
 func (a *Analysis) String(e expr.Expr) string {
-	a.reach(a.X.Reach(e))
+	a.reachLeaves(e)
 	return a.facts.String(e)
 }
 

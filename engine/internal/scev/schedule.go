@@ -30,18 +30,32 @@ func (a *Analysis) runThrough(ctx context.Context, index int) error {
 		b := a.G.Order()[a.done]
 		a.blocks[a.done].mark, a.blocks[a.done].expressions = a.facts.Mark(), int32(a.X.Len())
 		if nest := a.G.LoopOf(b); nest == flow.NoLoop {
-			a.mapRest(b)
+			a.publishRest(b)
 			a.done++
 		} else if err := a.analyseNest(ctx, nest); err != nil {
 			return err
 		} else {
 			a.done += len(a.G.Blocks(nest))
 		}
+		if a.F.NumValues() > maxLazyValues {
+			a.mapDone()
+		}
 	}
 	return nil
 }
 
-// analyseNest counts the loops of a nest, maps the values that no count needed, and then tries the costly rules once on
+// maxLazyValues is the size of function up to which values are mapped on demand. In a larger one they are mapped in order,
+// which gives the same expressions and keeps a chain of loads from exhausting the stack.
+const maxLazyValues = 1 << 16
+
+// mapDone maps every value of the blocks that the schedule has passed.
+func (a *Analysis) mapDone() {
+	for ; a.mapped < a.done && !a.options.ForPass; a.mapped++ {
+		a.values.MapBlock(a.G.Order()[a.mapped])
+	}
+}
+
+// analyseNest counts the loops of a nest, publishes what no count needed, and then tries the costly rules once on
 // each loop that is left.
 func (a *Analysis) analyseNest(ctx context.Context, nest flow.Loop) error {
 	for l := nest; l <= a.G.LastInside(nest); l++ {
@@ -62,7 +76,7 @@ func (a *Analysis) analyseNest(ctx context.Context, nest flow.Loop) error {
 		return err
 	}
 	for _, b := range a.G.Blocks(nest) {
-		a.mapRest(b)
+		a.publishRest(b)
 	}
 	for l := nest; l <= a.G.LastInside(nest) && !a.options.ForPass; l++ {
 		if a.solutions[l].Count.Exact == expr.None {
@@ -76,15 +90,20 @@ func (a *Analysis) analyseNest(ctx context.Context, nest flow.Loop) error {
 	return nil
 }
 
-// mapRest maps what no count has needed of a block. A pass needs only the recurrences, and what leads into a loop.
-func (a *Analysis) mapRest(b ir.Block) {
+// publishRest publishes what no count has needed of a block. Its other values publish nothing but their own ranges, so
+// they can wait for a question. A pass cannot ask later, but needs only the recurrences and what leads into a loop.
+func (a *Analysis) publishRest(b ir.Block) {
 	inLoop, state := a.G.LoopOf(b) != flow.NoLoop, a.blocks[a.G.Index(b)]
 	if (!inLoop || !state.needed) && (!a.options.ForPass || state.leadsIn || a.values.BranchesOnRecurrence(b)) {
 		a.values.PublishGuards(b)
 	}
-	if !a.options.ForPass || state.leadsIn && slices.ContainsFunc(a.G.Succs(b), a.G.IsHeader) {
+	switch {
+	case !a.options.ForPass:
+		a.values.MapPublishing(b)
+	case state.leadsIn && slices.ContainsFunc(a.G.Succs(b), a.G.IsHeader):
 		a.values.MapBlock(b)
-	} else {
+		fallthrough
+	default:
 		a.values.MapRecurrences(b)
 	}
 }

@@ -3,6 +3,7 @@ package evolution
 import (
 	"slices"
 
+	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -83,17 +84,29 @@ func (ev Builder) SetCounts(l flow.Loop, exact expr.Expr, ifTaken []expr.Expr) {
 // PublishGuards publishes what holds in b because of the one edge that leads there, and because of its assumes.
 func (ev Builder) PublishGuards(b ir.Block) { ev.publishGuards(b) }
 
-// MapBlock maps every value of b, and publishes the flags of those that cannot be poison.
+// MapBlock maps every value of b.
 func (ev Builder) MapBlock(b ir.Block) {
 	for v := ev.F.First(b); v != 0; v = ev.F.Next(v) {
 		if ev.Width(v) != 0 {
+			ev.Of(v)
+		}
+	}
+}
+
+// MapPublishing maps the values of b that publish something about others: a phi what its edges show, a value that cannot
+// be poison its flags, and one that leaves its loop the range of its stand-in. The rest map to the same expression whenever
+// they are asked for, once their nest is closed.
+func (ev Builder) MapPublishing(b ir.Block) {
+	l := ev.G.LoopOf(b)
+	for v := ev.F.First(b); v != 0; v = ev.F.Next(v) {
+		if ev.Width(v) != 0 && (ev.F.Op(v) == ir.OpPhi || l != flow.NoLoop && (ev.B.Used(v) == behaviour.UsedAlways || ev.leaves(v, l))) {
 			ev.Of(v)
 			ev.publishValueFlags(v)
 		}
 	}
 }
 
-// MapRecurrences is MapBlock for the values that are computed from recurrences.
+// MapRecurrences maps the values of b that are computed from recurrences, and publishes their flags.
 func (ev Builder) MapRecurrences(b ir.Block) {
 	for v := ev.F.First(b); v != 0; v = ev.F.Next(v) {
 		if ev.Width(v) != 0 && (ev.values[v].expr != expr.None || ev.values[v].phi != 0 || ev.F.Op(v) != ir.OpLoad && ev.readsRecurrence(v)) {
@@ -124,13 +137,13 @@ func (ev Builder) Forget(l flow.Loop) { ev.forget(l) }
 // Open begins the work on an outermost loop.
 func (ev Builder) Open(nest flow.Loop) { ev.open = nest }
 
-// Close ends the work on the open nest, all of whose values are mapped. Later code may come to see one of them as a leaf,
-// and may publish nothing about it, so those that it uses are given their ranges now.
+// Close ends the work on the open nest. Code that is mapped later may come to see one of its values as a leaf, and may
+// publish nothing about it, so those that leave their loops are given their ranges now.
 func (ev Builder) Close() {
 	nest := ev.open
 	for _, b := range ev.G.Blocks(nest) {
-		for v := ev.F.First(b); v != 0; v = ev.F.Next(v) {
-			if e := ev.values[v].expr; e != expr.None && ev.X.Value(e) != v && !ev.X.DefinedBefore(e, nest) && ev.usedOutside(v, nest) {
+		for v, l := ev.F.First(b), ev.G.LoopOf(b); v != 0; v = ev.F.Next(v) {
+			if e := ev.values[v].expr; e != expr.None && ev.X.Value(e) != v && !ev.X.DefinedBefore(e, nest) && ev.leaves(v, l) {
 				ev.standIn(v, e)
 			}
 		}
@@ -141,9 +154,9 @@ func (ev Builder) Close() {
 	ev.open, ev.mapped = flow.NoLoop, ev.mapped[:0]
 }
 
-func (ev *Evolution) usedOutside(v ir.Value, nest flow.Loop) bool {
+func (ev *Evolution) leaves(v ir.Value, l flow.Loop) bool {
 	for use := range ev.F.Uses(v) {
-		if !ev.G.InLoop(nest, ev.G.BlockOf(use.User)) {
+		if !ev.G.InLoop(l, ev.G.BlockOf(use.User)) {
 			return true
 		}
 	}
