@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // VisitChanges calls visit, perhaps repeatedly, for each instruction whose operands or predicate were replaced since c,
 // or that lost a flag. If a rollback has discarded c it reports false and visits nothing.
@@ -56,10 +59,24 @@ func (f *Func) TouchedSince(c Checkpoint) (t Touched, ok bool) {
 			t.Blocks = append(t.Blocks, f.BlockOf(v))
 		}
 	}
-	return Touched{distinct(t.Instrs), distinct(t.Blocks), distinct(t.Operands)}, true
+	return Touched{distinct(t.Instrs, len(f.values)), distinct(t.Blocks, len(f.blocks)), distinct(t.Operands, len(f.values))}, true
 }
 
-func distinct[T ~uint32](ids []T) []T {
-	slices.Sort(ids)
-	return slices.Compact(ids)
+// distinct sorts ids that are below a limit, and drops the repeats. Where they are many, a set of bits is quicker.
+func distinct[T ~uint32](ids []T, limit int) []T {
+	if len(ids) < limit/64 {
+		slices.Sort(ids)
+		return slices.Compact(ids)
+	}
+	set := make([]uint64, limit/64+1)
+	for _, id := range ids {
+		set[id/64] |= 1 << (id % 64)
+	}
+	ids = ids[:0]
+	for i, word := range set {
+		for ; word != 0; word &= word - 1 {
+			ids = append(ids, T(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	return ids
 }

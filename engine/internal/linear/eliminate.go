@@ -16,6 +16,7 @@ type solver struct {
 	taken      []fact // those that mention the variable being eliminated
 	signs      [][2]int
 	room       []term
+	itself     [2]term // of the two rows that the variable's interval gives
 	infeasible bool
 }
 
@@ -97,7 +98,8 @@ func (s *solver) combine(f Form, a int64, g Form, b int64) Form {
 // goes late, so that rounding has more to work on.
 func (s *solver) cheapest(kept Var) (best Var) {
 	s.signs = append(s.signs[:0], make([][2]int, len(s.box))...)
-	for _, row := range s.rows {
+	for i := range s.rows {
+		row := &s.rows[i]
 		for _, t := range row.terms {
 			weight := int(min(max(t.factor, -t.factor), 2))
 			if row.zero && weight == 1 && t.of != kept {
@@ -122,17 +124,21 @@ func (s *solver) cheapest(kept Var) (best Var) {
 
 // eliminate replaces the rows that mention v, and v's interval, by what they say of the other variables.
 func (s *solver) eliminate(v Var) {
+	kept := 0
 	s.taken = s.taken[:0]
-	s.rows = slices.DeleteFunc(s.rows, func(row fact) bool {
-		if row.factorOf(v) == 0 {
-			return false
+	for i := range s.rows {
+		if row := &s.rows[i]; row.factorOf(v) != 0 {
+			s.taken = append(s.taken, *row)
+			continue
+		} else if kept != i {
+			s.rows[kept] = *row
 		}
-		s.taken = append(s.taken, row)
-		return true
-	})
-	rows, itself := len(s.taken), Form{terms: []term{{v, 1}}}
+		kept++
+	}
+	rows := len(s.taken)
+	s.rows, s.itself = s.rows[:kept], [2]term{{v, 1}, {v, -1}}
 	s.taken = append(s.taken,
-		fact{Form: s.combine(itself, 1, Constant(s.box[v].Lo), -1)}, fact{Form: s.combine(itself, -1, Constant(s.box[v].Hi), 1)})
+		fact{Form: Form{terms: s.itself[:1], constant: s.box[v].Lo.Neg()}}, fact{Form: Form{terms: s.itself[1:], constant: s.box[v].Hi}})
 	if i := slices.IndexFunc(s.taken, func(row fact) bool { return row.zero }); i >= 0 {
 		equation, k := s.taken[i], s.taken[i].factorOf(v)
 		for j, row := range s.taken {

@@ -69,7 +69,7 @@ func (f Form) Vars() iter.Seq[Var] {
 	}
 }
 
-func (f Form) factorOf(v Var) int64 {
+func (f *Form) factorOf(v Var) int64 {
 	for _, t := range f.terms {
 		if t.of == v {
 			return t.factor
@@ -118,13 +118,18 @@ func scaled(c apint.Int, k int64) apint.Int {
 
 // within returns the values that f takes while each variable stays in its interval.
 func (f Form) within(box []apint.Interval) apint.Interval {
-	all := apint.Point(f.constant)
+	lo, hi := f.constant, f.constant
 	for _, t := range f.terms {
-		lo, hi := box[t.of].Lo, box[t.of].Hi
-		if t.factor < 0 {
-			lo, hi = hi, lo
+		switch of, k := &box[t.of], apint.New(t.factor); {
+		case t.factor == 1:
+			lo, hi = lo.Add(of.Lo), hi.Add(of.Hi)
+		case t.factor == -1:
+			lo, hi = lo.Sub(of.Hi), hi.Sub(of.Lo)
+		case t.factor > 0:
+			lo, hi = lo.Add(of.Lo.Mul(k)), hi.Add(of.Hi.Mul(k))
+		default:
+			lo, hi = lo.Add(of.Hi.Mul(k)), hi.Add(of.Lo.Mul(k))
 		}
-		all.Lo, all.Hi = all.Lo.Add(scaled(lo, t.factor)), all.Hi.Add(scaled(hi, t.factor))
 	}
-	return all
+	return apint.Interval{Lo: lo, Hi: hi}
 }

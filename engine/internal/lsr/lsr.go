@@ -147,7 +147,7 @@ func (fn *function) begin(u *pass.Unit, options *Options) (err error) {
 	if fn.t == nil {
 		fn.t = u.Target
 	}
-	if fn.a, err = u.Analysis(); err != nil {
+	if fn.a, err = u.PlainAnalysis(); err != nil {
 		return err
 	}
 	fn.x = fn.a.X

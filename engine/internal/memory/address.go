@@ -127,7 +127,7 @@ func (m *Function) Onwards(pointer ir.Value) Location { return m.through(pointer
 func (m *Function) Of(access ir.Value) Location {
 	pointer, t := m.f.Access(access)
 	loc := m.through(pointer, spanOf(m.f, t))
-	loc.tag, loc.access = m.view.program.tagOf(m.f, access), access
+	loc.tag, loc.access = m.tagOf(m.view.program, access), access
 	return loc
 }
 

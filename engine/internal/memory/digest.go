@@ -124,7 +124,7 @@ func (d *digester) visit(v ir.Value, deadEnd bool) {
 	if op < ir.OpCall && !op.IsTerminator() {
 		return
 	}
-	d.scratch = d.program.effectsOf(d.scratch[:0], f, v)
+	d.scratch = d.effectsOf(d.scratch[:0], d.program, v)
 	for _, e := range d.scratch {
 		if e.kind == everything { // a caller sees only the part of it that is shared or passed
 			if e.kind = shared; e.mode&writes != 0 {

@@ -35,8 +35,8 @@ func throughArg(i int, how mode, bytes span) effect {
 func touching(kind objectKind, how mode) effect { return effect{kind: kind, mode: how, arg: noArg} }
 
 // effectsOf appends the effects of an instruction, where arg counts operands. For a call it goes by the declaration alone.
-func (p *Program) effectsOf(list []effect, f *ir.Func, in ir.Value) []effect {
-	op := f.Op(in)
+func (p *pointers) effectsOf(list []effect, program *Program, in ir.Value) []effect {
+	f, op := p.f, p.f.Op(in)
 	if op.IsCall() {
 		return declaredEffects(list, f, in)
 	}
@@ -48,7 +48,7 @@ func (p *Program) effectsOf(list []effect, f *ir.Func, in ir.Value) []effect {
 		case op == ir.OpLoad && !f.Flags(in).Has(ir.Volatile):
 			e.mode = reads
 		}
-		e.tag = p.tagOf(f, in)
+		e.tag = p.tagOf(program, in)
 		list = append(list, e)
 		if !f.Flags(in).Has(ir.Atomic) || strings.HasSuffix(f.Ordering(in), "unordered") {
 			return list
@@ -180,7 +180,7 @@ func (m *Function) touches(in ir.Value, how mode, test func(Location, effect) bo
 	if s := m.summaryAt(in); s.precise {
 		list, how = s.effects, how&^excluded(f.CallAttrs(in))
 	} else {
-		list = m.view.program.effectsOf(buffer[:0], f, in)
+		list = m.effectsOf(buffer[:0], m.view.program, in)
 	}
 	for _, e := range list {
 		// Only an invoke goes on after its callee has left by an exception.

@@ -10,6 +10,7 @@ import (
 type pointers struct {
 	f       *ir.Func
 	objects []ir.Value // by value; none until asked
+	tags    recentTags
 }
 
 // Object returns what a pointer is based on: a stack slot, a global, a parameter, or whatever instruction produced a

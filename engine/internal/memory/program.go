@@ -191,15 +191,3 @@ func (p *Program) Definition(module *ir.Module, g *ir.Global) *ir.Func {
 	}
 	return module.FuncOf(g)
 }
-
-func (p *Program) tagOf(f *ir.Func, access ir.Value) *typeTag {
-	key := tagKey{f.Module, tagReference(f, access)}
-	if key.reference == "" {
-		return nil
-	}
-	tag, known := p.tags.Load(key)
-	if !known {
-		tag, _ = p.tags.LoadOrStore(key, parseTag(f.Module, key.reference))
-	}
-	return tag.(*typeTag)
-}

@@ -51,6 +51,29 @@ func (a *typeTag) mayBeOwnedBy(kind objectKind) bool {
 	}
 }
 
+// recentTags keeps the tags that one function has used, which spares most visits to the program's shared table.
+type recentTags [8]struct {
+	reference ir.Metadata
+	tag       *typeTag
+}
+
+func (p *pointers) tagOf(program *Program, access ir.Value) *typeTag {
+	reference := tagReference(p.f, access)
+	if reference == "" {
+		return nil
+	}
+	slot := &p.tags[int(reference[len(reference)-1])%len(p.tags)]
+	if slot.reference != reference {
+		key := tagKey{p.f.Module, reference}
+		tag, known := program.tags.Load(key)
+		if !known {
+			tag, _ = program.tags.LoadOrStore(key, parseTag(key.module, reference))
+		}
+		slot.reference, slot.tag = reference, tag.(*typeTag)
+	}
+	return slot.tag
+}
+
 // tagReference returns the !tbaa of v as written.
 func tagReference(f *ir.Func, v ir.Value) ir.Metadata {
 	_, rest, found := strings.Cut(f.AttachmentText(v), ", !tbaa ")

@@ -92,7 +92,7 @@ func (d *digester) noteMove(store ir.Value, fresh []ir.Value) {
 // effectOf returns what a plain load or store does, as the callers see it.
 func (d *digester) effectOf(access ir.Value) effect {
 	pointer, _ := d.f.Access(access)
-	return d.program.effectsOf(nil, d.f, access)[0].via(d.pointerArgument(pointer))
+	return d.effectsOf(nil, d.program, access)[0].via(d.pointerArgument(pointer))
 }
 
 func (d *digester) termOf(v ir.Value, onEntry []ir.Value, fuel *int) *Term {

@@ -75,8 +75,14 @@ func (u *Unit) Memory() *memory.Function {
 
 // Analysis returns the complete analysis of the function as it is now. Like
 // Graph, it is computed again after any edit.
-func (u *Unit) Analysis() (*scev.Analysis, error) {
-	a, err := u.analyses().Evolution(u.Ctx, scev.Options{Program: u.Program, ForPass: true}, nil)
+func (u *Unit) Analysis() (*scev.Analysis, error) { return u.analysis(false) }
+
+// PlainAnalysis is a quicker Analysis, for a pass that cares only for the exits
+// that compare a counter directly.
+func (u *Unit) PlainAnalysis() (*scev.Analysis, error) { return u.analysis(true) }
+
+func (u *Unit) analysis(plain bool) (*scev.Analysis, error) {
+	a, err := u.analyses().Evolution(u.Ctx, scev.Options{Program: u.Program, ForPass: true, PlainExits: plain}, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,9 @@ type Options struct {
 	// ForPass leaves out what no built-in pass uses: bounds by ranking, counts that suppose that a store misses, and
 	// the expressions of values that have nothing to do with a recurrence. The analysis must be made complete at once.
 	ForPass bool
+	// PlainExits also leaves out reasoning by cases and second attempts, which serve only the exits that do not compare a
+	// counter directly.
+	PlainExits bool
 }
 
 // Analysis is the scalar evolution of one verified function. It is not safe for concurrent use. After an edit it must be
@@ -89,6 +92,9 @@ func New(f *ir.Func, g *flow.Graph, options Options) *Analysis {
 		for b := g.Idom(g.Header(l)); b != 0 && !a.blocks[g.Index(b)].leadsIn; b = g.Idom(b) {
 			a.blocks[g.Index(b)].leadsIn = true
 		}
+	}
+	if options.PlainExits {
+		a.values.SkipCases()
 	}
 	a.assumed = a.values.Passed()
 	if options.Assume != nil {

@@ -16,7 +16,8 @@ type Read = evolution.Read
 // Knows reports whether a was made with the program and trust of these options, and no edit has changed what it took from
 // the other functions.
 func (a *Analysis) Knows(options Options) bool {
-	return a.options.Program == options.Program && a.options.Trust == options.Trust && a.options.ForPass == options.ForPass && a.IsCurrent()
+	return a.options.Program == options.Program && a.options.Trust == options.Trust && a.options.ForPass == options.ForPass &&
+		a.options.PlainExits == options.PlainExits && a.IsCurrent()
 }
 
 // IsCurrent reports whether what a took from the other functions still holds.

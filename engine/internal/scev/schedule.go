@@ -66,7 +66,7 @@ func (a *Analysis) analyseNest(ctx context.Context, nest flow.Loop) error {
 	}
 	a.values.Open(nest)
 	again, err := a.sweep(ctx, nest)
-	if again && err == nil {
+	if again && err == nil && !a.options.PlainExits {
 		a.values.Restart(nest)
 		a.resweeps = true
 		_, err = a.sweep(ctx, nest)
@@ -100,7 +100,7 @@ func (a *Analysis) publishRest(b ir.Block) {
 	switch {
 	case !a.options.ForPass:
 		a.values.MapPublishing(b)
-	case state.leadsIn && slices.ContainsFunc(a.G.Succs(b), a.G.IsHeader):
+	case state.leadsIn && !a.options.PlainExits && slices.ContainsFunc(a.G.Succs(b), a.G.IsHeader):
 		a.values.MapBlock(b)
 		fallthrough
 	default:

@@ -17,7 +17,7 @@ const trailing argument = "from the second iteration on, the test is one on a co
 func (cn *counter) solvePeeled(t test) limit {
 	x, l, at := cn.X, t.loop, cn.Entry(t.loop)
 	passes := x.ICmp(t.Pred, t.Left, t.Right)
-	if cn.varyingLeaf(t) == 0 {
+	if !cn.SplitsCases() || cn.varyingLeaf(t) == 0 {
 		return limit{}
 	}
 	first, later := cn.InFirstIteration(passes, l), cn.InNextIteration(passes, l)

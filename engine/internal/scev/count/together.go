@@ -26,7 +26,7 @@ func (c *conjunct) open() bool { return !c.sure() && !c.never }
 // exits before it, so it may be restated on those premises. Restating one at a time, by the others as they then stand,
 // keeps the conjunction the same.
 func (cn *counter) solveTogether(parts []conjunct, b ir.Block, l flow.Loop) []limit {
-	if len(parts) <= maxTogether && cn.G.LoopOf(b) == l && cn.B.EveryIteration(b, l) && slices.ContainsFunc(parts, cn.worthRestating(parts)) {
+	if cn.SplitsCases() && len(parts) <= maxTogether && cn.G.LoopOf(b) == l && cn.B.EveryIteration(b, l) && slices.ContainsFunc(parts, cn.worthRestating(parts)) {
 		for i := range parts {
 			if c := &parts[i]; c.cond == expr.None {
 				c.cond = cn.UnfoldCondition(c.value, c.want, b, l)

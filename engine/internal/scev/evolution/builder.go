@@ -128,6 +128,9 @@ func (ev Builder) BranchesOnRecurrence(b ir.Block) bool {
 	return len(preds) == 1 && ev.readsRecurrence(ev.F.Last(preds[0]))
 }
 
+// SkipCases turns reasoning by cases off.
+func (ev Builder) SkipCases() { ev.caseless = true }
+
 // Freeze makes a leaf of every instruction that has not been mapped.
 func (ev Builder) Freeze() { ev.frozen = true }
 

@@ -32,12 +32,13 @@ type Evolution struct {
 	loops  []loopInfo  // by flow.Loop
 	spare  []Phi       // room for the phis of the next loops
 
-	staying stayingMemo
-	frozen  bool
-	open    flow.Loop  // the nest being worked on; nothing more is published about any other
-	current flow.Loop  // the loop being entered or left
-	mapped  []ir.Value // the values mapped inside the current nest, in order
-	pending []ir.Value // the stack of the walk that maps operands first
+	staying  stayingMemo
+	frozen   bool
+	caseless bool
+	open     flow.Loop  // the nest being worked on; nothing more is published about any other
+	current  flow.Loop  // the loop being entered or left
+	mapped   []ir.Value // the values mapped inside the current nest, in order
+	pending  []ir.Value // the stack of the walk that maps operands first
 }
 
 type valueInfo struct {
@@ -78,6 +79,9 @@ func (ev *Evolution) Reached(l flow.Loop) bool {
 	}
 	return true
 }
+
+// SplitsCases reports whether reasoning by cases is wanted.
+func (ev *Evolution) SplitsCases() bool { return !ev.caseless }
 
 // HeaderPhis returns the integer and pointer phis of l's header, which must not be changed.
 func (ev *Evolution) HeaderPhis(l flow.Loop) []Phi { return ev.loops[l].phis }

@@ -53,6 +53,9 @@ type stayingMemo struct {
 // givenStaying simplifies e, a phi's next value, which is wanted only when latch takes its backedge: a step of zext(i < n)
 // is 1 in a loop that goes on only while i < n. Merges are unfolded only for a phi that the tests speak of.
 func (ev *Evolution) givenStaying(e expr.Expr, phi *Phi, l flow.Loop, latch ir.Block) expr.Expr {
+	if ev.caseless {
+		return e
+	}
 	x := ev.X
 	merges := x.Any(e, func(part expr.Expr) bool {
 		v := x.Value(part)
