@@ -19,7 +19,7 @@ func declareMemory(r *registry) {
 	field(r, "arguments", "What a call passes; empty for any other value.", engine.Value.Arguments)
 
 	field(r, "instructions", "Its instructions and those of its inner loops.", engine.Loop.Instructions)
-	method1(r, "writers(load)", "Its instructions, at any depth, that may change what a load or a call reads.", engine.Loop.Writers)
+	method1(r, "writers(reader)", "Its instructions, at any depth, that may change what a load or a call reads.", engine.Loop.Writers)
 
 	query(r, "calls", "Its calls, other than those of intrinsics, in the order of the text.", engine.Function.Calls)
 	query(r, "callers", "The functions that call it by name, each once.", engine.Function.Callers)

@@ -156,9 +156,10 @@ exit:
   ret i8 %r
 }`)
 	m, r := analyses.New(f), f.ValueNamed("r")
-	evolution(t, &m)
+	program := memory.NewProgram(f.Module, (*ir.Func).Load)
+	evolution(t, &m, program)
 	f.SetArg(r, 0, f.ValueNamed("i"))
-	if a := evolution(t, &m); a.Range(a.Of(r)).U.Hi.String() != "10" {
+	if a := evolution(t, &m, program); a.Range(a.Of(r)).U.Hi.String() != "10" {
 		t.Errorf("%s is at most %v", a.String(a.Of(r)), a.Range(a.Of(r)).U.Hi)
 	}
 }
