@@ -50,7 +50,11 @@ func (fn *function) isAnalysed() bool {
 		s.Knows(fn.options())
 }
 
+// options trusts less while a pass is at work on fn, since that may act on any answer.
 func (fn *function) options() scev.Options {
+	if fn.running != nil {
+		return scev.Options{Program: fn.module.program(), Trust: memory.Strict}
+	}
 	return scev.Options{Program: fn.module.program(), Trust: memory.Informed}
 }
 

@@ -102,8 +102,8 @@ func FunctionPass(name string, transform func(Function) error) Pass {
 					return nil
 				}
 				before, outer := fn.now(), fn.running
-				fn.running = &runningPass{unit: u}
-				defer func() { fn.running = outer }()
+				fn.running, fn.plans = &runningPass{unit: u}, nil
+				defer func() { fn.running, fn.plans = outer, nil }()
 				if err := transform(Function{fn}); err != nil || fn.now() == before {
 					return err
 				}

@@ -68,7 +68,7 @@ func (p *planner) weighted(count Operand, step expr.Expr, at Position) Operand {
 	if c, ok := p.x.Constant(step); ok {
 		return p.scale(count, c, at)
 	}
-	return p.binary(ir.OpMul, count, p.shield(p.value(step, at), step, expr.None, at), at)
+	return p.binary(ir.OpMul, count, p.freezeIfPoison(p.value(step, at), step, expr.None, at), at)
 }
 
 // binomial lowers C(i, k) modulo 2^bits. With k! = 2^twos * odd, the product i(i-1)... needs twos more bits, so that

@@ -1,6 +1,8 @@
 package expand
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -25,6 +27,10 @@ func (x *Expander) Guard(l flow.Loop, r Request) *Plan {
 	}
 	r.Before = at.Before
 	r.Expr = x.x.Rewrite(r.Expr, func(part expr.Expr) (expr.Expr, bool) {
+		if x.x.EntryOf(part) != flow.NoLoop { // the loop reads it again, so it cannot be frozen for all
+			r.Defined = r.Defined || !slices.ContainsFunc(x.a.Witnesses(part), func(v ir.Value) bool { return x.isDefined(part, v) })
+			return part, true
+		}
 		v := x.x.Value(part)
 		if v == 0 {
 			return part, false

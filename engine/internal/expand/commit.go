@@ -10,11 +10,11 @@ import (
 	"scevscript/engine/internal/memory"
 )
 
-// A ledger lists the instructions that commits have made, by what they compute. It mentions no expression, so it
+// insertions lists the instructions that commits have made, by what they compute. It mentions no expression, so it
 // outlasts an analysis.
-type ledger struct {
+type insertions struct {
 	latest  map[computation]int32 // an index into entries, plus one
-	entries []ledgerEntry
+	entries []insertion
 }
 
 type computation struct {
@@ -22,7 +22,7 @@ type computation struct {
 	args [3]ir.Value
 }
 
-type ledgerEntry struct {
+type insertion struct {
 	value   ir.Value
 	flags   ir.Flags // those that it was made with
 	earlier int32
@@ -42,15 +42,15 @@ func (p *Plan) computation(s *Step) (c computation, ok bool) {
 // alreadyMade returns an instruction from an earlier commit that can stand in for a step at a position, or none.
 func (p *Plan) alreadyMade(s *Step, at Position) ir.Value {
 	x := p.owner
-	if s.sharing != shared || len(x.ledger.entries) == 0 {
+	if s.sharing != shared || len(x.inserted.entries) == 0 {
 		return 0
 	}
 	c, ok := p.computation(s)
 	if !ok {
 		return 0
 	}
-	for i, n := x.ledger.latest[c], 0; i != 0 && n < maxCandidates; n++ {
-		entry := x.ledger.entries[i-1]
+	for i, n := x.inserted.latest[c], 0; i != 0 && n < maxCandidates; n++ {
+		entry := x.inserted.entries[i-1]
 		v := entry.value
 		if !x.f.Erased(v) && entry.flags.Has(x.f.Flags(v)) &&
 			(s.Op == ir.OpPhi || x.g.Available(x.f, v, at.Position) && x.g.Contains(x.g.LoopOf(x.f.BlockOf(v)), at.Loop)) {
@@ -61,11 +61,11 @@ func (p *Plan) alreadyMade(s *Step, at Position) ir.Value {
 	return 0
 }
 
-func (l *ledger) add(c computation, v ir.Value, flags ir.Flags) {
+func (l *insertions) add(c computation, v ir.Value, flags ir.Flags) {
 	if l.latest == nil {
 		l.latest = map[computation]int32{}
 	}
-	l.entries = append(l.entries, ledgerEntry{v, flags, l.latest[c]})
+	l.entries = append(l.entries, insertion{v, flags, l.latest[c]})
 	l.latest[c] = int32(len(l.entries))
 }
 
@@ -129,8 +129,8 @@ func (p *Plan) record(s *Step, c computation) {
 	if s.sharing == private {
 		return
 	}
-	if !s.readsMemory() { // the ledger outlasts edits to memory
-		x.ledger.add(c, s.value, s.flags)
+	if !s.readsMemory() { // insertions outlast edits to memory
+		x.inserted.add(c, s.value, s.flags)
 	}
 	if s.equals == expr.None {
 		return

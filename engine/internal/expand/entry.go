@@ -36,8 +36,10 @@ func (p *planner) entryLeaf(e expr.Expr, at Position) Operand {
 		}
 		o = existing(witnesses[i])
 	}
-	// It may be a step that is never taken; see findLostShields.
-	if p.part(e).visited&(inRecurrence|inProduct) != 0 && !slices.ContainsFunc(witnesses, func(v ir.Value) bool { return p.isDefined(e, v) }) {
+	// It may be a step that is never taken (ignored.go), or undef and read twice (undef.go).
+	part := p.part(e)
+	mayBeIgnored, readTwice := part.visited&(inRecurrence|inProduct) != 0, part.scan == p.scan && part.reads == 2
+	if (mayBeIgnored || readTwice) && !slices.ContainsFunc(witnesses, func(v ir.Value) bool { return p.isDefined(e, v) }) {
 		o = p.emitAt(&Step{instruction: instruction{Op: ir.OpFreeze, Type: p.typeOf(o)}, Args: [3]Operand{o}, Expr: e}, p.after(o, at))
 	}
 	return p.remember(e, o, at)
@@ -108,7 +110,7 @@ func (p *planner) compute(e expr.Expr, witness ir.Value, at Position) Operand {
 		}
 		s.Args[0] = p.pointerTo(x.Type(e), x.Address(e), at)
 	case expr.StrLen:
-		if !p.MayCall || !memory.CanCallStrLen(f, x.Type(x.Address(e))) {
+		if !p.MayCall || !memory.CanCallStrLen(f, x.Type(x.Address(e))) || p.mayBeInFunclet(at.Block) {
 			return 0
 		}
 		s.Op, s.name, s.Args[0] = ir.OpCall, strLen, p.pointerTo(ir.I8, x.Address(e), at)
@@ -122,14 +124,24 @@ func (p *planner) compute(e expr.Expr, witness ir.Value, at Position) Operand {
 	return p.emitAt(&s, at)
 }
 
+// mayBeInFunclet reports whether a call in b might need a funclet bundle, without which it counts as unreachable.
+func (p *planner) mayBeInFunclet(b ir.Block) bool {
+	for ; b != 0; b = p.g.Idom(b) {
+		if op := p.f.Op(p.f.FirstNonPhi(b)); op == ir.OpCatchPad || op == ir.OpCleanupPad {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *planner) pointerTo(t ir.Type, address expr.Expr, at Position) Operand {
 	m := p.f.Module
 	return p.pointerCast(p.value(address, at), m.PointerTo(t, m.Types.AddrSpace(p.x.Type(address))), at)
 }
 
 // isDefined reports whether the program would be undefined if a witness of an entry leaf were poison on entering its loop.
-func (p *planner) isDefined(e expr.Expr, witness ir.Value) bool {
-	return p.g.LoopOfValue(witness) == p.x.EntryOf(e) && p.a.Of(witness) == e && p.a.B.Used(witness) == behaviour.UsedAlways
+func (x *Expander) isDefined(e expr.Expr, witness ir.Value) bool {
+	return x.g.LoopOfValue(witness) == x.x.EntryOf(e) && x.a.Of(witness) == e && x.a.B.Used(witness) == behaviour.UsedAlways
 }
 
 // readsMemory reports whether a step's result depends on more than its operands.

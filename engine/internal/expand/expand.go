@@ -12,7 +12,7 @@
 //   - No step can have undefined behaviour. A division stays where its divisor is proved non-zero and not poison, or
 //     else divides by a frozen divisor raised to 1.
 //   - The result is poison only if the expression is. Steps carry no unproved flags, an existing value is reused only
-//     if it adds no poison, and an operand that the expression may ignore is frozen (poison.go). So is a leaf that
+//     if it adds no poison, and an operand that the expression may ignore is frozen (ignored.go). So is a leaf that
 //     it reads twice, if that may be undef (undef.go).
 package expand
 
@@ -82,7 +82,7 @@ type Expander struct {
 	g *flow.Graph
 	x *expr.Arena
 
-	ledger    *ledger
+	inserted  *insertions
 	equals    equalValues
 	index     *index // built on first need
 	horizon   int    // the index is to cover the blocks before this place in the graph's order
@@ -91,8 +91,8 @@ type Expander struct {
 
 	frozenLeaves map[ir.Value]ir.Value // what Guard has put in place of each leaf
 
-	idle *planner
-	err  error
+	spare *planner
+	err   error
 }
 
 // New returns an expander for a function that has not been edited since it was analysed.
@@ -106,13 +106,13 @@ func New(a *scev.Analysis, options Options) *Expander {
 // index of the same analysis, and its tables, which are as large as the function.
 func NewUntilEdit(a *scev.Analysis, options Options, earlier *Expander) *Expander {
 	start := a.F.Checkpoint()
-	x := &Expander{Options: options, a: a, f: a.F, g: a.G, x: a.X, ledger: &ledger{}, history: history{start: start, seen: start}}
+	x := &Expander{Options: options, a: a, f: a.F, g: a.G, x: a.X, inserted: &insertions{}, history: history{start: start, seen: start}}
 	if a.IsComplete() {
 		x.horizon = len(a.G.Order())
 	} else if earlier != nil && earlier.a == a {
 		x.index, x.equals = earlier.index, earlier.equals.surrender()
-		if x.idle, earlier.idle = earlier.idle, nil; x.idle != nil {
-			x.idle.Expander = x
+		if x.spare, earlier.spare = earlier.spare, nil; x.spare != nil {
+			x.spare.Expander = x
 		}
 	}
 	return x
@@ -122,7 +122,7 @@ func NewUntilEdit(a *scev.Analysis, options Options, earlier *Expander) *Expande
 // what they commit.
 func (x *Expander) Successor(a *scev.Analysis) *Expander {
 	next := NewUntilEdit(a, x.Options, x)
-	next.ledger = x.ledger
+	next.inserted = x.inserted
 	return next
 }
 
@@ -171,7 +171,7 @@ func (x *Expander) Counter(rec expr.Expr, incBefore ir.Value, name string) (phi,
 	entry := x.entry(l)
 	p := x.begin(Request{Expr: rec, Before: entry.Before, Mode: LSR}, entry, true)
 	defer x.release(p)
-	p.findLostShields(x.x.Start(rec), entry)
+	p.findIgnoredSteps(x.x.Start(rec), entry)
 	variable := p.recurrenceOperands(rec, at)
 	variable.name, variable.sharing = name, private
 	current, next := p.phi(variable, at)
@@ -193,10 +193,10 @@ func (x *Expander) plan(r Request, askPolicy bool) *planner {
 	case r.Type != 0 && types.WithoutPointee(r.Type) != types.WithoutPointee(x.x.Type(r.Expr)):
 		p.refuse(WrongType, r.Expr)
 	default:
-		p.findLostShields(r.Expr, at)
+		p.findIgnoredSteps(r.Expr, at)
 		p.result = p.value(r.Expr, at)
 		if r.Defined {
-			p.result = p.shield(p.result, r.Expr, expr.None, at)
+			p.result = p.freezeIfPoison(p.result, r.Expr, expr.None, at)
 		}
 		if r.Type != 0 {
 			p.result = p.pointerCast(p.result, r.Type, at)
@@ -209,8 +209,8 @@ func (x *Expander) plan(r Request, askPolicy bool) *planner {
 func (x *Expander) begin(r Request, at Position, askPolicy bool) *planner {
 	x.catchUp()
 	x.widenHorizon(at.Block)
-	p := x.idle
-	if x.idle = nil; p == nil {
+	p := x.spare
+	if x.spare = nil; p == nil {
 		p = &planner{Expander: x}
 	}
 	p.reset(r, at)
@@ -222,4 +222,4 @@ func (x *Expander) begin(r Request, at Position, askPolicy bool) *planner {
 	return p
 }
 
-func (x *Expander) release(p *planner) { x.idle = p }
+func (x *Expander) release(p *planner) { x.spare = p }

@@ -165,7 +165,7 @@ func (p *planner) minMax(e expr.Expr, at Position) Operand {
 	for _, operand := range operands {
 		next := p.value(operand, at)
 		if kind == expr.SeqUMin && operand != first {
-			next = p.shield(next, operand, first, at)
+			next = p.freezeIfPoison(next, operand, first, at)
 		}
 		if result == 0 {
 			result = next

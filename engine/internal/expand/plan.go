@@ -158,7 +158,7 @@ type planner struct {
 	epoch uint32
 	// local says that some decision so far rests on what is known at its use, and not wherever the operands exist.
 	local bool
-	// frozen lists the leaves to freeze: see findLostShields and buildOnce.
+	// frozen lists the leaves to freeze: see findIgnoredSteps and buildOnce.
 	frozen  []ir.Value
 	scan    uint32 // counts the calls of countReads on a root
 	scanned bool   // what is being built is part of that root

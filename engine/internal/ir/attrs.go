@@ -38,6 +38,7 @@ const (
 	ZeroExt
 	NoCapture
 	WritesArgMemOnly // besides errno and inaccessible memory; it may read more
+	Sanitized        // its accesses will be checked, so one that the source does not make may be reported
 )
 
 // Attrs are the attributes of a function, a call, a parameter or a result. They are shared and never

@@ -75,6 +75,8 @@ func attrKeyword(word string) (ir.Attr, bool) {
 		return ir.StrictFP, true
 	case "presplitcoroutine":
 		return ir.PresplitCoroutine, true
+	case "sanitize_address", "sanitize_hwaddress", "sanitize_memtag", "sanitize_thread":
+		return ir.Sanitized, true
 	case "align", "alignstack", "allocalign", "allockind", "allocptr", "allocsize", "alwaysinline", "builtin", "byref",
 		"byval", "captures", "cold", "coro_elide_safe", "coro_only_destroy_when_complete", "dead_on_return",
 		"dead_on_unwind", "denormal_fpenv", "dereferenceable", "dereferenceable_or_null",
@@ -83,9 +85,8 @@ func attrKeyword(word string) (ir.Attr, bool) {
 		"nest", "nocallback", "nocf_check", "nocreateundeforpoison", "nodivergencesource", "noext",
 		"nofpclass", "noimplicitfloat", "noinline", "nomerge", "nonlazybind", "nooutline", "noprofile", "norecurse",
 		"noredzone", "nosanitize_bounds", "nosanitize_coverage", "optdebug", "optforfuzzing", "preallocated",
-		"range", "safestack", "sanitize_address", "sanitize_alloc_token", "sanitize_hwaddress",
-		"sanitize_memory", "sanitize_memtag", "sanitize_numerical_stability", "sanitize_realtime",
-		"sanitize_realtime_blocking", "sanitize_thread", "sanitize_type", "shadowcallstack", "skipprofile",
+		"range", "safestack", "sanitize_alloc_token", "sanitize_memory", "sanitize_numerical_stability", "sanitize_realtime",
+		"sanitize_realtime_blocking", "sanitize_type", "shadowcallstack", "skipprofile",
 		"speculative_load_hardening", "sret", "ssp", "sspreq", "sspstrong", "swiftasync", "swifterror", "swiftself",
 		"uwtable", "vscale_range", "writable":
 		return 0, true

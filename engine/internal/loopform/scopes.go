@@ -74,12 +74,6 @@ func renewList(f *ir.Func, list ir.Metadata, renewed map[ir.Metadata]ir.Metadata
 	return ir.Tuple(scopes...), changed
 }
 
-// LeaveScopes takes from v its promises about alias scopes, before it is moved past their declarations.
-func LeaveScopes(f *ir.Func, v ir.Value) {
-	f.SetMetadata(v, inScopes, "")
-	f.SetMetadata(v, notInScopes, "")
-}
-
 // PromiseApart marks each pair of accesses as never touching a common byte, from a position that
 // dominates them all until that is reached again.
 func PromiseApart(f *ir.Func, at ir.Position, pairs [][2]ir.Value) {

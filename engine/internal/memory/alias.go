@@ -144,9 +144,12 @@ func (m *Function) Dereferenceable(pointer ir.Value, size int64) bool {
 }
 
 // Extent returns how many bytes from v on can be read throughout the function: those of a global variable, of a stack slot
-// that is never ended, or of a parameter that says so.
+// that is never ended, or of a parameter that says so. A sanitizer would report such a read, so under one there are none.
 func (m *Function) Extent(v ir.Value) int64 {
 	f := m.f
+	if f.Attrs().Has(ir.Sanitized) {
+		return 0
+	}
 	if f.Op(v) == ir.OpParam && !f.IsCoroutine() {
 		return int64(min(f.ValueAttrs(v).Dereferenceable, infinite))
 	}

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expand"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/pass"
 )
 
@@ -17,11 +19,18 @@ import (
 // A hoisted instruction keeps its flags: it computes the same value from the
 // same operands, and poison does no harm until a use, which stays where it was.
 //
+// A load, or a call that only reads, also leaves the loops that do not write what it reads
+// (licm_memory.go). Then the places that a loop both reads and writes go into registers (licm_promote.go).
+//
 // With a policy, that decides how far each instruction goes, and may also sink it; see placer.
 func LICM(policy expand.Policy) pass.Pass {
 	return pass.Pass{Name: "licm", NeedsLoops: true, Serial: policy != nil, Run: func(u *pass.Unit) error {
-		g := u.SimplifyLoops()
-		h := hoister{u: u, f: u.F, g: g, hoisted: make([]int, g.NumLoops()+1), sunk: make([]int, g.NumLoops()+1)}
+		u.SimplifyLoops()
+		g := u.Graph()
+		h := hoister{
+			u: u, f: u.F, g: g, memory: u.Memory(), runs: behaviour.New(u.F, g),
+			hoisted: make([]int, g.NumLoops()+1), sunk: make([]int, g.NumLoops()+1),
+		}
 		if policy != nil {
 			a, err := u.Analysis()
 			if err != nil {
@@ -34,32 +43,42 @@ func LICM(policy expand.Policy) pass.Pass {
 				return err
 			}
 		}
+		for l := flow.Loop(1); int(l) <= g.NumLoops() && h.movedLoad; l++ {
+			h.mergeHoistedReads(l)
+		}
+		promoted := promotePlaces(u)
 		for l := flow.Loop(1); int(l) <= g.NumLoops(); l++ {
-			h.remark(l)
+			h.remark(l, promoted[l])
 		}
 		return nil
 	}}
 }
 
 type hoister struct {
-	u       *pass.Unit
-	f       *ir.Func
-	g       *flow.Graph
-	placer  *placer     // nil without a policy
-	nest    []flow.Loop // the loops around the current block, outermost first
-	hoisted []int       // by the loop that the instructions were in
-	sunk    []int       // by the loop that they are in now
+	u         *pass.Unit
+	f         *ir.Func
+	g         *flow.Graph
+	memory    *memory.Function
+	runs      *behaviour.Loops
+	movedLoad bool
+	placer    *placer     // nil without a policy
+	nest      []flow.Loop // the loops around the current block, outermost first
+	hoisted   []int       // by the loop that the instructions were in
+	sunk      []int       // by the loop that they are in now
 }
 
-func (h *hoister) remark(l flow.Loop) {
+func (h *hoister) remark(l flow.Loop, promoted int) {
 	header := h.g.Header(l)
+	if promoted > 0 {
+		h.u.Changed(header, "promoted", func() string { return "moved " + counted(promoted, "variable") + " from memory into registers" })
+	}
 	if n := h.sunk[l]; n > 0 {
 		h.u.Changed(header, "sunk", func() string { return "sank " + counted(n, "instruction") + " into it" })
 	}
 	switch n := h.hoisted[l]; {
 	case n > 0:
 		h.u.Changed(header, "hoisted", func() string { return "hoisted " + counted(n, "instruction") })
-	case h.sunk[l] > 0:
+	case h.sunk[l]+promoted > 0:
 	case h.g.Preheader(l) == 0:
 		h.u.Declined(header, "no-preheader", pass.Text("an edge into the loop cannot be split"))
 	case h.placer != nil:
@@ -78,20 +97,23 @@ func (h *hoister) visit(b ir.Block) error {
 	case h.placer == nil:
 		return nil
 	}
-	certain := g.Header(l) == b // whether entering l is certain to run the instruction
+	h.runs.Tail(l) // it has to see the nest before anything moves
 	for v := range f.Instrs(b) {
+		var err error
 		if isPure(f, v) {
-			if err := h.hoist(v, h.loopsToLeave(v, certain)); err != nil {
-				return err
-			}
+			err = h.hoist(v, h.loopsToLeave(v))
+		} else if l != flow.NoLoop && isReader(f, v) {
+			err = h.hoist(v, h.unwritten(v, h.loopsToLeave(v)))
 		}
-		certain = certain && !f.Effects(v).Any(ir.MayNotContinue|ir.Synchronizes)
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// loopsToLeave returns the loops that a pure instruction may be moved out of, outermost first.
-func (h *hoister) loopsToLeave(v ir.Value, certain bool) []flow.Loop {
+// loopsToLeave returns the loops before which v has its operands and is defined, outermost first.
+func (h *hoister) loopsToLeave(v ir.Value) []flow.Loop {
 	f, g := h.f, h.g
 	l, depth := g.LoopOf(f.BlockOf(v)), 0
 	if l == flow.NoLoop {
@@ -100,13 +122,29 @@ func (h *hoister) loopsToLeave(v ir.Value, certain bool) []flow.Loop {
 	for _, arg := range f.Args(v) {
 		depth = max(depth, g.Depth(g.CommonLoop(g.LoopOf(f.BlockOf(arg)), l)))
 	}
-	if !canSpeculate(f, v) {
-		if !certain {
+	if depth < len(h.nest) && !h.canSpeculate(v) {
+		if l != g.LoopOfValue(v) || !h.runs.Certain(v) {
 			return nil
 		}
-		depth = max(depth, len(h.nest)-1)
+		depth = max(depth, g.Depth(outermostCertain(f, g, h.runs, v))-1)
 	}
 	return h.nest[depth:]
+}
+
+// outermostCertain returns the outermost loop that cannot be entered without entering the innermost around v.
+func outermostCertain(f *ir.Func, g *flow.Graph, runs *behaviour.Loops, v ir.Value) flow.Loop {
+	l := g.LoopOfValue(v)
+	for g.Preheader(l) != 0 && g.LoopOf(g.Preheader(l)) == g.Parent(l) && runs.Certain(f.Last(g.Preheader(l))) {
+		l = g.Parent(l)
+	}
+	return l
+}
+
+func (h *hoister) canSpeculate(v ir.Value) bool {
+	if h.f.Op(v) == ir.OpLoad {
+		return canLoadEarly(h.f, h.memory, v)
+	}
+	return h.f.Effects(v) == 0 && canSpeculate(h.f, v)
 }
 
 // hoist moves v out of the first of the loops that has a preheader, or out of the one that the policy picks.
@@ -133,18 +171,28 @@ func (h *hoister) hoist(v ir.Value, loops []flow.Loop) error {
 }
 
 func (h *hoister) noteHoisted(v ir.Value, from flow.Loop) {
-	dropPromises(h.f, v)
+	if h.f.Op(v) == ir.OpLoad {
+		h.movedLoad = true
+	}
+	left := h.g.Depth(h.g.LoopOf(h.f.BlockOf(v))) + 1 // the depth of the outermost loop that it has left
+	dropPromises(h.f, v, h.runs.Certain(v) && h.g.Depth(outermostCertain(h.f, h.g, h.runs, v)) <= left)
 	if h.f.Op(v) != ir.OpCall {
 		h.f.SetMetadata(v, "dbg", "") // a debugger would seem to enter the loop early
 	}
 	h.hoisted[from]++
 }
 
-// dropPromises takes from a hoisted instruction the metadata that may have held only where it stood.
-// What stays is about the instruction itself, or makes no worse than poison.
-func dropPromises(f *ir.Func, v ir.Value) {
+// dropPromises takes from a hoisted instruction the metadata that may have held only where it stood. What is about the
+// instruction itself, or makes no worse than poison, stays. So does what is about its value, if it was certain to run.
+func dropPromises(f *ir.Func, v ir.Value, certain bool) {
 	for kind := range f.Attachments(v) {
-		if !slices.Contains([]string{"dbg", "range", "nonnull", "align", "fpmath", "annotation", "prof", "unpredictable"}, kind) {
+		switch kind {
+		case "dbg", "nonnull", "align", "fpmath", "annotation", "prof", "unpredictable", "nosanitize":
+		case "tbaa", "noundef", "invariant.load", "range": // before LLVM 17, a value outside its range is undefined behaviour
+			if !certain {
+				f.SetMetadata(v, kind, "")
+			}
+		default:
 			f.SetMetadata(v, kind, "")
 		}
 	}

@@ -28,7 +28,7 @@ func Table() []Entry {
 		{fixed(LoopSimplify()), "give each loop a preheader, one backedge and exit blocks of its own"},
 		{fixed(LCSSA()), "pass the values that leave a loop through phis in its exit blocks"},
 		{LoopRotate, "move a loop's exit test from its top to its bottom, behind a guard"},
-		{fixed(LICM(nil)), "hoist pure instructions out of the loops in which they do not vary"},
+		{fixed(LICM(nil)), "hoist what does not vary out of loops, and keep their counters in registers"},
 		{fixed(indvars.Pass(indvars.Options{})), "widen, merge and fold induction variables, and replace exit values"},
 		{fixed(expand.Pass(expand.PassOptions{})), "rebuild recurrences with the expander, in a chosen mode and under a hoisting policy"},
 		{fixed(Prefetch(DefaultPrefetchOptions())), "fetch the strided accesses of innermost loops some iterations ahead"},

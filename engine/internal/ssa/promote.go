@@ -25,6 +25,17 @@ func Promote(f *ir.Func, g *flow.Graph) int {
 	}
 }
 
+// PromoteSlots is Promote for the given allocas alone, which must only be loaded and stored whole.
+func PromoteSlots(f *ir.Func, g *flow.Graph, slots []ir.Value) {
+	variables := make([]variable, len(slots))
+	for i, slot := range slots {
+		variables[i] = variable{alloca: slot, name: variableName(f, slot)}
+	}
+	if len(slots) > 0 {
+		newPromotion(f, g, variables).run()
+	}
+}
+
 // A variable is an alloca that can be promoted.
 type variable struct {
 	alloca   ir.Value

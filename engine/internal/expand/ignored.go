@@ -11,8 +11,8 @@ import (
 // An expression may ignore a part of itself, and is then not poison even if that part is: a recurrence ignores its step
 // in iteration 0, and a sequential minimum what follows a 0. Arithmetic ignores nothing, so such parts are frozen.
 
-// shield freezes o, the operand for e, unless it is poison only when the expression other is.
-func (p *planner) shield(o Operand, e, other expr.Expr, at Position) Operand {
+// freezeIfPoison freezes o, the operand for e, unless it is poison only when the expression other is.
+func (p *planner) freezeIfPoison(o Operand, e, other expr.Expr, at Position) Operand {
 	if p.Why != "" || !p.addsPoison(e, other, at) {
 		return o
 	}
@@ -38,7 +38,7 @@ func (p *planner) addsPoison(e, other expr.Expr, at Position) bool {
 	return adds
 }
 
-// A visit is the context in which findLostShields has seen a part.
+// A visit is the context in which findIgnoredSteps has seen a part.
 type visit uint8
 
 const (
@@ -48,16 +48,16 @@ const (
 	askedFrozen // holdsFrozen has its answer
 )
 
-// findLostShields notes the leaves of e to freeze because e may hold a loop's exit value. That is start + step*count,
+// findIgnoredSteps notes the leaves of e to freeze because e may hold a loop's exit value. That is start + step*count,
 // which no longer shows that the step is ignored when the count is 0. The product keeps two variable factors, or folds
 // into a recurrence, so a leaf of some loop's step that appears in either is frozen, next to that loop or after it.
-func (p *planner) findLostShields(e expr.Expr, at Position) {
+func (p *planner) findIgnoredSteps(e expr.Expr, at Position) {
 	if len(p.x.Args(e)) > 0 && (len(p.indexed().stepLeaves) > 0 || p.x.HasEntries()) {
-		p.visitForShields(e, plainly, at)
+		p.visitForSteps(e, plainly, at)
 	}
 }
 
-func (p *planner) visitForShields(e expr.Expr, context visit, at Position) {
+func (p *planner) visitForSteps(e expr.Expr, context visit, at Position) {
 	x := p.x
 	entry := p.part(e)
 	if entry.visited&context != 0 {
@@ -66,7 +66,7 @@ func (p *planner) visitForShields(e expr.Expr, context visit, at Position) {
 	entry.visited |= context
 	switch x.Kind(e) {
 	case expr.Unknown:
-		if v := x.Value(e); context != plainly && p.lostShield(v, context, at) && !slices.Contains(p.frozen, v) {
+		if v := x.Value(e); context != plainly && p.isIgnoredStep(v, context, at) && !slices.Contains(p.frozen, v) {
 			p.frozen = append(p.frozen, v)
 		}
 	case expr.AddRec:
@@ -77,11 +77,11 @@ func (p *planner) visitForShields(e expr.Expr, context visit, at Position) {
 		}
 	}
 	for _, operand := range x.Args(e) {
-		p.visitForShields(operand, context, at)
+		p.visitForSteps(operand, context, at)
 	}
 }
 
-func (p *planner) lostShield(v ir.Value, context visit, at Position) bool {
+func (p *planner) isIgnoredStep(v ir.Value, context visit, at Position) bool {
 	loops := p.indexed().stepLeaves[v]
 	left := len(loops) > maxPhis || slices.ContainsFunc(loops, func(l flow.Loop) bool {
 		return !p.g.Contains(l, at.Loop) &&
