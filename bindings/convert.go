@@ -78,7 +78,7 @@ func (h *Host) toValueByKind(v reflect.Value) (starlark.Value, error) {
 		return starlark.Float(v.Float()), nil
 	case kind == reflect.Pointer:
 		return h.toValue(v.Elem().Interface())
-	case kind == reflect.Slice:
+	case kind == reflect.Slice, kind == reflect.Array:
 		items := make([]any, v.Len())
 		for i := range items {
 			items[i] = v.Index(i).Interface()

@@ -21,6 +21,8 @@ func declareCounts(r *registry) {
 	})
 	method0(r, "explain()", "The derivation of the count in words, or what stopped it and what would help.", engine.Loop.Explain)
 	query(r, "conditional", "Where `backedges` is None, a count that holds under conditions; or None.", engine.Loop.Conditional)
+	query(r, "conditional_apart", "The pairs of a store and a load that share no byte where the conditions of `conditional` hold, "+
+		"for `editor.promise_apart`.", engine.Loop.ConditionalApart)
 	query(r, "exits", "The edges that leave it.", engine.Loop.Exits)
 	query(r, "trips", "How many times the header runs: `backedges + 1`, wide enough not to wrap; or None.", engine.Loop.Trips)
 	query(r, "trip_multiple", "An int that divides the number of trips.", engine.Loop.TripMultiple)

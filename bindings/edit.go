@@ -20,6 +20,8 @@ func declareEdits(r *registry) {
 	field(r, "flags", "The list of its flags among `nuw`, `nsw`, `exact`, `disjoint`, `nneg`, `samesign`, `inbounds`, `nusw` and `volatile`.",
 		engine.Value.Flags)
 	method1(r, "set_flags(flags)", "Replaces its `flags`.", func(v engine.Value, flags []string) (any, error) { return nil, v.SetFlags(flags) })
+	method1(r, "drop_metadata(kinds)", "Removes its attachments of some kinds, such as `range`, whose promises an edit has made untrue.",
+		func(v engine.Value, kinds []string) (any, error) { return nil, v.DropMetadata(kinds) })
 	method(r, "replace_uses(w, keep = [])", "Makes its users, except those in `keep`, use `w`, which may be an int. "+
 		"Refused, with nothing changed, if `w` does not dominate a use.", replaceUses)
 	method(r, "set_operand(index, w)", "Replaces one operand by a value or an int.", setOperand)

@@ -6,6 +6,7 @@ import (
 
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
+	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/scev"
 )
 
@@ -114,6 +115,14 @@ func (l Loop) Conditional() (*Conditional, error) {
 		}
 		iterations, needs := s.terms().Conditional(id)
 		return &Conditional{s.expr(count.Conditional), mapped(count.Conditions, s.expr), s.stated(iterations), needs}
+	})
+}
+
+// ConditionalApart returns the pairs of a store and a load that share no byte in a run of l for which the conditions of
+// its [Loop.Conditional] hold. Given to [Editor.PromiseApart], they let the analysis count a copy that runs under those.
+func (l Loop) ConditionalApart() ([][2]Value, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) [][2]Value {
+		return mapped(s.ReliableCount(id).Apart, func(pair [2]ir.Value) [2]Value { return [2]Value{l.fn.value(pair[0]), l.fn.value(pair[1])} })
 	})
 }
 

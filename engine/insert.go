@@ -161,6 +161,19 @@ func (v Value) SetFlags(names []string) error {
 	})
 }
 
+// DropMetadata removes the attachments of some kinds, such as "range", whose promises an edit has made untrue.
+func (v Value) DropMetadata(kinds []string) error {
+	return v.editValue(func(f *ir.Func) error {
+		if _, err := v.fn.ownInstruction(v); err != nil {
+			return err
+		}
+		for _, kind := range kinds {
+			f.SetMetadata(v.id, kind, "")
+		}
+		return nil
+	})
+}
+
 // InsertPhi makes a phi at the top of b that takes poison from every predecessor. Give it its real
 // operands with [Value.SetIncoming]. The name is a hint.
 func (b Block) InsertPhi(t Type, name string) (phi Value, err error) {

@@ -48,8 +48,11 @@ func TestScriptedPassesKeepRandomNestsRight(t *testing.T) {
 			pipeline, seen, compared := pipelineOf(t, name+",simplifycfg"), map[string]int{}, 0
 			for seed := range uint64(*nestSeeds) {
 				text, inputs := memoryNest(seed)
-				if seed%4 == 0 {
+				switch seed % 8 {
+				case 0, 4:
 					text, inputs = gen.Program(seed, gen.Varied(seed)), nil
+				case 2:
+					text, inputs = gen.Program(seed, gen.Options{Memory: true}), nil
 				}
 				compared += checkPipeline(t, text, inputs, pipeline, seen)
 			}
@@ -76,6 +79,20 @@ func TestScriptedPassesWorkTogether(t *testing.T) {
 			text, inputs = gen.Tangle(seed), nil
 		}
 		checkPipeline(t, text, inputs, pipeline, map[string]int{})
+	}
+}
+
+func TestInterchangeKeepsWhatANestCarries(t *testing.T) {
+	pipeline, swapped := pipelineOf(t, "loop-version,loop-interchange<always>"), map[string]int{}
+	for seed := range uint64(*nestSeeds * 4) {
+		text, inputs, kind := carryingNest(seed)
+		codes := map[string]int{}
+		if checkPipeline(t, text, inputs, pipeline, codes) > 0 {
+			swapped[kind] += codes["interchanged"]
+		}
+	}
+	if min(swapped["total"], swapped["result"], swapped["in place"]) < 8 {
+		t.Errorf("too few were swapped: %v", swapped)
 	}
 }
 
@@ -142,11 +159,59 @@ func memoryNest(seed uint64) (string, []engine.Arguments) {
 	fmt.Fprintf(w, "  %%j.next = add nsw i64 %%j, 1\n  %%more = icmp slt i64 %%j.next, %s\n  br i1 %%more, label %%inner, label %%latch\n", bound)
 	fmt.Fprintf(w, "latch:\n  %%i.next = add nsw i64 %%i, 1\n  %%again = icmp slt i64 %%i.next, %s\n", choose(w, "%n", "%n", "2", "4"))
 	fmt.Fprintf(w, "  br i1 %%again, label %%outer, label %%exit\nexit:\n  ret i64 %s\n}\n", choose(w, "0", "%i", "%i.next"))
+	return w.String(), w.inputs()
+}
+
+// carryingNest writes a nest whose inner loop folds an array into a total of the nest, or into a result that is stored
+// after it. Most choices have a rarer alternative under which the loops may not be swapped.
+func carryingNest(seed uint64) (text string, inputs []engine.Arguments, kind string) {
+	w := &nestWriter{Rand: rand.New(rand.NewPCG(seed, 3)), element: "i64"}
+	mostly := func(usual string, rare ...string) string { return choose(w, usual, usual, usual, usual, choose(w, rare...)) }
+	kind = choose(w, "total", "result", "in place")
+	fmt.Fprintf(w, "@g = global [4096 x i8] zeroinitializer\ndefine i64 @f(ptr noundef %%p, ptr %s %%q, i64 noundef %%n, i64 noundef %%m) {\n", choose(w, "noundef", "noalias"))
+	w.WriteString("entry:\n  %r = getelementptr i8, ptr @g, i64 2048\n  br label %outer\nouter:\n  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]\n")
+	first := choose(w, "3", "%i")
+	if kind == "total" {
+		first = "%total"
+		w.WriteString("  %total = phi i64 [ 5, %entry ], [ %finished, %latch ]\n")
+	}
+	place := w.address([]string{"%i"}, choose(w, 1, 1, 1, -1, 2, 0))
+	if kind == "in place" {
+		first = w.value("load i64, ptr %s, align 1", mostly(place, w.address([]string{"%i"}, 1)))
+	}
+	fmt.Fprintf(w, "  br i1 %s, label %%before, label %%latch\n", w.value("icmp sgt i64 %%m, %d", w.IntN(2)))
+	fmt.Fprintf(w, "before:\n  br label %%inner\ninner:\n  %%j = phi i64 [ 0, %%before ], [ %%j.next, %%inner ]\n  %%s = phi i64 [ %s, %%before ], [ %%s.next, %%inner ]\n", first)
+	term := w.value("add i64 %s, %%j", w.value("load i64, ptr %s, align 1", w.address([]string{"%j", "%i"}, choose(w, 1, 16, -1))))
+	op := choose(w, "add", "add nsw", "sub", "xor", "mul")
+	half := w.value("%s i64 %s, %s", op, mostly("%s", first), term)
+	fmt.Fprintf(w, "  %%s.next = %s i64 %s\n", mostly(op, "or", "add"), mostly(half+", %i", "%i, "+half, half+", %s"))
+	if w.IntN(6) == 0 {
+		fmt.Fprintf(w, "  store i64 %s, ptr %s, align 1\n", choose(w, "%j", "%s"), w.address([]string{"%j", "%i"}, 1))
+	}
+	w.WriteString("  %j.next = add nsw i64 %j, 1\n  %more = icmp slt i64 %j.next, %m\n  br i1 %more, label %inner, label %latch\n")
+	fmt.Fprintf(w, "latch:\n  %%last = phi i64 [ %s, %%outer ], [ %s, %%inner ]\n", mostly(first, "9"), mostly("%s.next", "%s", half))
+	returned := "0"
+	if kind == "total" {
+		returned = mostly("%finished", "%total")
+		fmt.Fprintf(w, "  %%finished = %s\n", mostly("phi i64 [ %total, %outer ], [ %s.next, %inner ]", "add i64 %last, 1", "phi i64 [ %total, %outer ], [ %s, %inner ]",
+			"phi i64 [ 9, %outer ], [ %s.next, %inner ]"))
+	} else {
+		stored := choose(w, "%last", w.value("mul i64 3, %s", mostly("%i", first)))
+		if stored != "%last" {
+			stored = w.value("sub i64 %s, %%last", stored)
+		}
+		fmt.Fprintf(w, "  store i64 %s, ptr %s, align 1\n", stored, place)
+	}
+	fmt.Fprintf(w, "  %%i.next = add nsw i64 %%i, 1\n  %%again = icmp slt i64 %%i.next, %%n\n  br i1 %%again, label %%outer, label %%exit\nexit:\n  ret i64 %s\n}\n", returned)
+	return w.String(), w.inputs(), kind
+}
+
+func (w *nestWriter) inputs() []engine.Arguments {
 	inputs := make([]engine.Arguments, 16)
 	for i := range inputs {
 		inputs[i] = engine.Arguments{"1024", fmt.Sprint(1024 + choose(w, 1, 4, 8, 8, 64)*(w.IntN(17)-8)), fmt.Sprint(w.IntN(6) - 1), fmt.Sprint(w.IntN(11) - 1)}
 	}
-	return w.String(), inputs
+	return inputs
 }
 
 func (w *nestWriter) statement(counters []string) {

@@ -3,8 +3,10 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"scevscript/engine/internal/expand"
+	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/loopform"
@@ -18,7 +20,8 @@ type Versions struct {
 }
 
 // Version copies l, and makes the function run the copy when all the i1 conditions hold on entering the loop. Given
-// the conditions of l's conditional count, that count becomes the copy's exact one.
+// the conditions of l's conditional count, that count becomes the copy's exact one; the stores that they keep from its
+// bound get alias scopes in the copy.
 func (l Loop) Version(conditions []Expr, options ExpandOptions) (versions Versions, err error) {
 	if err := l.Err(); err != nil {
 		return Versions{}, err
@@ -36,12 +39,20 @@ func (l Loop) Version(conditions []Expr, options ExpandOptions) (versions Versio
 		if r.Expr, err = s.conjunction(ids); err != nil {
 			return err
 		}
-		x := expand.New(s.Analysis, fn.expandOptions())
+		var apart [][2]ir.Value
+		if count := s.ReliableCount(id); !slices.ContainsFunc(count.Conditions, func(c expr.Expr) bool { return !slices.Contains(ids, c) }) {
+			apart = slices.Clone(count.Apart)
+		}
+		preheader, x := s.G.Preheader(id), expand.New(s.Analysis, fn.expandOptions())
 		x.Target = cmp.Or(options.Target, x.Target)
 		plan, copied := x.Version(id, r)
 		if err := s.guardError(l, plan); err != nil {
 			return err
 		}
+		for i, pair := range apart {
+			apart[i] = [2]ir.Value{copied.Value(pair[0]), copied.Value(pair[1])}
+		}
+		loopform.PromiseApart(f, f.AtEnd(f.Targets(f.Last(preheader))[0]), apart)
 		versions = Versions{fn.value(plan.Commit()), Loop{fn, copied.Blocks[l.header]}, l}
 		return nil
 	})

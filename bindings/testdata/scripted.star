@@ -48,6 +48,7 @@ def test_remarks():
         ("loop-idiom", loop(FILL, attributes = '"no-builtins"'), "no-idiom"),
         ("loop-idiom", loop("store i32 1, ptr %to"), "no-idiom"),
         ("loop-idiom", loop("store volatile i32 0, ptr %to"), "has-effect"),
+        ("loop-idiom", loop("store atomic i32 0, ptr %to unordered, align 4"), "has-effect"),
         ("loop-idiom", loop(FILL + "\n" + FIRST), "has-effect"),
         ("loop-idiom", loop(COPY), "may-overlap"),
         ("loop-version", loop(COPY), "versioned"),
@@ -73,6 +74,68 @@ def test_a_count_that_assumes_the_loop_is_left_is_not_strict():
     assert.eq((l.strict_backedges, l.strict_max_backedges, l.strict_constant_max), (None, None, None))
     assert.eq((counted.strict_backedges.unsigned, counted.strict_max_backedges.unsigned, counted.strict_constant_max), (6, 6, 6))
 
+def test_deletion_computes_what_is_handed_on():
+    text = loop("%twice = shl i64 %i, 1").text().replace("ret void", "ret i64 %twice").replace("define void", "define i64")
+    assert.eq([r.code for r in passes.run(ir.parse(text), "loop-deletion<no-closed-forms>")], ["value-used"])
+    m = ir.parse(text)
+    assert.eq([r.message for r in passes.run(m, "loop-deletion")], ["deleted it, and computed 1 value without it"])
+    assert.eq((m.loops, [m.functions[0].interpret([0, 0, n]).result for n in (-3, 1, 10)]), ([], [0, 0, 18]))
+
+# The bytes that it clears may be those of the length, or of the pointer to them.
+CLEAR = """
+define void @f(ptr noundef %buffer) {
+entry:
+  %length = getelementptr inbounds i8, ptr %buffer, i64 8
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %bytes = load ptr, ptr %buffer
+  %at = getelementptr inbounds i8, ptr %bytes, i64 %i
+  store i8 0, ptr %at
+  %next = add nuw i64 %i, 1
+  %n = load i64, ptr %length
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+"""
+
+def test_a_checked_copy_knows_that_its_stores_miss_its_bound():
+    [l] = ir.parse(CLEAR).loops
+    assert.eq(sorted([(store.opcode, read.name) for store, read in l.conditional_apart]), [("store", "bytes"), ("store", "n")])
+    assert.true(l.version().guarded.strict_backedges != None)
+    [l] = ir.parse(CLEAR).loops
+    assert.eq(l.version(l.conditional.conditions[:1]).guarded.backedges, None)
+    codes = [r.code for r in passes.run(ir.parse(CLEAR), "loop-version,loop-idiom,loop-deletion")]
+    assert.eq(sorted(codes), ["deleted", "has-effect", "memset", "no-idiom", "versioned"])
+
+def test_conditions_combine_in_checks_and_versions():
+    for combine, truth in [
+        (lambda apart, short: apart & short, lambda gap, n: gap >= 4 * n and n < 4),
+        (lambda apart, short: apart | short, lambda gap, n: gap >= 4 * n or n < 4),
+        (lambda apart, short: ~apart & ~short, lambda gap, n: gap < 4 * n and n >= 4),
+    ]:
+        for how in ("check", "version"):
+            f = ir.parse(loop(COPY).text().replace("ret void", "ret i1 false").replace("define void", "define i1")).function("f")
+            [l], end = f.loops, f.blocks[-1].terminator
+            condition = combine(scev.disjoint(*[v.footprint(l) for v in l.accesses]), scev.icmp("slt", f.value("n").scev, 4))
+            end.set_operand(0, l.version([condition]).check if how == "version" else expander.check([condition], l.preheader.terminator).commit())
+            for gap, n in [(gap, n) for gap in (4, 11, 12, 16, 20) for n in (1, 3, 4, 5)]:
+                assert.eq((how, gap, n, bool(f.interpret([64, 64 + gap, n]).result)), (how, gap, n, truth(gap, n)))
+
+def test_a_count_that_is_wider_than_its_variable():
+    # After the first step of 0, which is peeled off the count, the counter may go all the way round.
+    text = ("define i64 @f(i8 %n) {\nentry:\n br label %l\nl:\n %i = phi i8 [0, %entry], [%j, %l]\n %step = phi i8 [0, %entry], [1, %l]\n" +
+            " %k = phi i64 [0, %entry], [%m, %l]\n %m = add i64 %k, 1\n %j = add i8 %i, %step\n %at = getelementptr i8, ptr @g, i64 %k\n" +
+            " store i8 7, ptr %at\n %c = icmp ne i8 %i, %n\n br i1 %c, label %l, label %e\ne:\n ret i64 %m\n}\n@g = global [300 x i8] zeroinitializer")
+    assert.eq(ir.parse(text).loops[0].strict_backedges.type.bits, 9)
+    for pipeline in ("loop-unroll", "loop-unroll<count=3>", "loop-idiom,loop-deletion", "indvars", "loop-reduce", "loop-peel,indvars,loop-reduce"):
+        original, f = [ir.parse(text).function("f") for _ in range(2)]
+        assert.true(any([r.changed for r in passes.run(f, pipeline)]), pipeline)
+        result = original.compare(f, [[n] for n in (0, 1, 2, 127, 128, 254, 255)])
+        assert.eq((pipeline, result.difference, result.same), (pipeline, None, 7))
+
 def test_peeling_folds_the_test():
     m = loop(FIRST)
     passes.run(m, "loop-peel,simplifycfg")
@@ -95,6 +158,10 @@ def test_options_are_checked_before_anything_runs():
     test_remarks,
     test_a_loop_that_may_not_end_stays,
     test_a_count_that_assumes_the_loop_is_left_is_not_strict,
+    test_deletion_computes_what_is_handed_on,
+    test_a_checked_copy_knows_that_its_stores_miss_its_bound,
+    test_conditions_combine_in_checks_and_versions,
+    test_a_count_that_is_wider_than_its_variable,
     test_peeling_folds_the_test,
     test_unrolling_keeps_the_profile_and_is_done_once,
     test_options_are_checked_before_anything_runs,

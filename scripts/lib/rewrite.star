@@ -16,19 +16,21 @@ def change(code, message, apply, values = [], guard = None):
     """The decision to call apply(editor, ...).
 
     It also gets the expressions in `values`, computed in the preheader, and then the check of the conditions in `guard`.
+    A pair of an expression and a type is cast to that, as typed pointers need.
     """
     return struct(code = code, message = message, apply = apply, values = values, guard = guard)
 
-def rewrite_loops(f, decide, outer_first = False, hoist = None):
+def rewrite_loops(f, decide, outer_first = False, hoist = None, reuse = True):
     """Asks decide(loop) about each loop, leaves its remark, and makes the changes. Returns whether there were any.
 
     Each loop has a preheader and one latch, and is in LCSSA form. One that holds a changed loop is asked about afterwards;
-    with outer_first, one that lies in a changed loop is not asked about.
+    with outer_first, one that lies in a changed loop is not asked about. Without `reuse`, no value that a change asks for
+    is taken from another loop.
     """
     pending, changed = f.loops if outer_first else reversed(f.loops), False
     while pending:
         passes.run(f, _CANONICAL, remarks = False)
-        decisions, pending = _decide_all(pending, decide, outer_first, hoist)
+        decisions, pending = _decide_all(pending, decide, outer_first, dict(mode = "lsr", hoist = hoist, reuse = reuse))
         for l, decision, plans in decisions if outer_first else reversed(decisions):
             passes.remark(l, decision.code, decision.message, changed = decision.apply != None)
         steps = [(l, decision, [plan.commit() for plan in plans]) for l, decision, plans in decisions if decision.apply]
@@ -38,7 +40,7 @@ def rewrite_loops(f, decide, outer_first = False, hoist = None):
         changed = changed or len(steps) > 0
     return changed
 
-def _decide_all(loops, decide, outer_first, hoist):
+def _decide_all(loops, decide, outer_first, options):
     decisions, waiting, taken = [], [], set()
     for l in loops:
         if any([other in taken for other in ([l.parent] if outer_first else l.children)]):
@@ -50,7 +52,8 @@ def _decide_all(loops, decide, outer_first, hoist):
         plans = []
         if decision.apply:
             entry = l.preheader.terminator
-            plans = [expander.plan(e, entry, mode = "lsr", hoist = hoist) for e in decision.values]
+            typed = [value if type(value) == "tuple" else (value, None) for value in decision.values]
+            plans = [expander.plan(e, entry, type = t, **options) for e, t in typed]
             if all([plan.legal for plan in plans + ([expander.check(decision.guard, entry)] if decision.guard else [])]):
                 taken.add(l)
             else:
@@ -79,15 +82,23 @@ def copy_refusal(l):
     why = l.why_not_clone
     return refuse("cannot-copy", why) if why else None
 
-def instructions(blocks):
-    return [v for b in blocks for v in b.instructions]
-
 def phis(block):
     return [v for v in block.instructions if v.opcode == "phi"]
 
+def incoming(phi, block):
+    return phi.operands[phi.targets.index(block)]
+
+def is_inside(v, l):
+    """Whether v is an instruction of the loop, at any depth."""
+    return v.block != None and l.contains(v.block)
+
+def is_affine(e, l):
+    """Whether an expression, which may be None, is a recurrence of the loop with an invariant step."""
+    return e != None and e.kind == "addrec" and e.loop == l and len(e.operands) == 2
+
 def size(l):
     """Its instructions that are likely to make code."""
-    return len([v for v in instructions(l.blocks) if v.opcode not in ("phi", "bitcast")])
+    return len([v for v in l.instructions if v.opcode not in ("phi", "bitcast")])
 
 def exiting_blocks(l):
     return [b for b in l.blocks if not all([l.contains(to) for to in b.successors])]

@@ -1,6 +1,6 @@
 """Start each small innermost loop on a cache line, so that the processor fetches it in one piece."""
 
-load("lib/rewrite.star", "hint", "instructions", "size")
+load("lib/rewrite.star", "hint", "size")
 
 def transform(f, bytes = 64, threshold = 40, min_trips = 8):
     """Asks the back end, from LLVM 18 on, to align the innermost loops of at most `threshold` instructions.
@@ -25,6 +25,6 @@ def refusal(l, threshold, min_trips):
         return ("too-large", "padding would gain too little for its size")
     if l.constant_max != None and l.constant_max + 1 < min_trips:
         return ("too-short", "it makes at most " + fmt.count(l.constant_max + 1, "iteration"))
-    if any([v.opcode in ("call", "invoke") and not str(v.operands[-1]).startswith("@llvm.") for v in instructions(l.blocks)]):
+    if any([v.opcode in ("call", "invoke") and not str(v.operands[-1]).startswith("@llvm.") for v in l.instructions]):
         return ("calls", "it leaves its own code in a call")
     return None

@@ -1,6 +1,6 @@
 """Turn the stores that fill or copy a block of memory into memset and memcpy."""
 
-load("lib/rewrite.star", "change", "instructions", "is_rotated", "pragma_refusal", "refuse", "rewrite_loops")
+load("lib/rewrite.star", "change", "is_affine", "is_inside", "is_rotated", "pragma_refusal", "refuse", "rewrite_loops")
 
 MAX_ACCESSES = 64  # each candidate is compared with all the others
 
@@ -40,7 +40,7 @@ def obstacle(l):
         return refuse("not-simple", "it is not a small innermost loop with its only test at the end")
     if not l.strict_backedges or not l.always_ends:
         return refuse("no-count", "it has no strict count")
-    for v in instructions(l.blocks):
+    for v in l.instructions:
         if v.effects != {"load": ["reads"], "store": ["writes"]}.get(v.opcode, []):
             return refuse("has-effect", "this may see the memory, or not return: " + v.text())
     return None
@@ -57,12 +57,12 @@ def match(l, store):
 def is_dense(l, access, type):
     """Whether the access moves by its own size, and all its bits count."""
     address = access.address.scev
-    return address.loop == l and type.size and type.bits == 8 * type.size and address.step.signed in (type.size, -type.size) and \
+    return is_affine(address, l) and type.size and type.bits == 8 * type.size and address.step.signed in (type.size, -type.size) and \
            "addrspace" not in str(type) + str(access.address.type)
 
 def repeated_byte(l, v):
     """The i8 of which v is a run, if it has one before the loop."""
-    if v.type.is_integer and v.type.bits == 8 and not (v.block and l.contains(v.block)):
+    if v.type.is_integer and v.type.bits == 8 and not is_inside(v, l):
         return v
     if v.opcode != "constant" or v.type.size > 32:
         return None

@@ -1,6 +1,6 @@
 """Run a loop's first iterations before it, so that tests of them leave the loop."""
 
-load("lib/rewrite.star", "change", "copy_refusal", "exiting_blocks", "hint", "instructions", "peel", "phis", "pragma_refusal", "refuse", "rewrite_loops", "size")
+load("lib/rewrite.star", "change", "copy_refusal", "exiting_blocks", "hint", "incoming", "is_affine", "is_inside", "peel", "phis", "pragma_refusal", "refuse", "rewrite_loops", "size")
 
 def transform(f, count = 0, max_count = 4, threshold = 400):
     """Peels `count` iterations off each innermost loop, or else as many, up to `max_count`, as settle a test or a phi.
@@ -36,13 +36,13 @@ def transform(f, count = 0, max_count = 4, threshold = 400):
 def settling_tests(l, most):
     """The comparisons that decide no exit, each with the iteration from which on it is likely to keep one result."""
     exits = [v for b in exiting_blocks(l) for v in b.terminator.operands]
-    found = {v: settles_at(l, v, most) for v in instructions(l.blocks) if v.opcode == "icmp" and v not in exits}
+    found = {v: settles_at(l, v, most) for v in l.instructions if v.opcode == "icmp" and v not in exits}
     return {v: k for v, k in found.items() if k}
 
 def settles_at(l, test, most):
     sides = [v.scev for v in test.operands]
     moving = [e for e in sides if e and not e.is_invariant(l)]
-    if len(moving) != 1 or moving[0].loop != l or len(moving[0].operands) != 2 or not moving[0].no_wrap:
+    if len(moving) != 1 or not is_affine(moving[0], l) or not moving[0].no_wrap:
         return 0
 
     # A counter that does not wrap passes a bound once. Equality is settled only when it has gone by.
@@ -58,8 +58,8 @@ def settles_at(l, test, most):
 
 def settling_phis(l):
     """The phis that have one value in the first iteration and another in all the rest."""
-    later = {phi: phi.operands[phi.targets.index(l.latches[0])] for phi in phis(l.header)}
-    return [phi for phi, v in later.items() if phi.users and len(set(phi.operands)) > 1 and not (v.block and l.contains(v.block))]
+    later = {phi: incoming(phi, l.latches[0]) for phi in phis(l.header)}
+    return [phi for phi, v in later.items() if phi.users and len(set(phi.operands)) > 1 and not is_inside(v, l)]
 
 def fold(tests):
     """Replaces the tests that the analysis can decide in what is left of their loops. No guess from before is trusted."""

@@ -1,6 +1,6 @@
 """Replace a short loop by copies of its body, or run several iterations in each round of a long one."""
 
-load("lib/rewrite.star", "change", "copy_refusal", "exiting_blocks", "hint", "instructions", "peel", "pragma_refusal", "refuse", "rewrite_loops", "size")
+load("lib/rewrite.star", "change", "copy_refusal", "exiting_blocks", "hint", "peel", "pragma_refusal", "refuse", "rewrite_loops", "size")
 
 PRAGMA_THRESHOLD = 16384  # instructions, past which not even a pragma is followed
 MAX_UNSURE_TRIPS = 8  # of a loop that may leave earlier, and so keeps its tests
@@ -29,7 +29,7 @@ def transform(f, threshold = 300, partial = True, count = 4, partial_threshold =
             return refuse("not-full", "it has no small constant count")
         if factor * body > (PRAGMA_THRESHOLD if forced else partial_threshold):
             return refuse("too-large", "%d copies would add too much code" % factor)
-        if not forced and any(["stops" in v.effects or "synchronizes" in v.effects for v in instructions(l.blocks)]):
+        if not forced and any(["stops" in v.effects or "synchronizes" in v.effects for v in l.instructions]):
             return refuse("has-call", "a call or an ordered access would outweigh the gain")
         return partially(l, factor, forced)
 
@@ -41,10 +41,15 @@ def partially(l, factor, forced):
         return change("unrolled-partially", message, lambda editor: unroll_in_place(editor, l, factor, True))
     if exact and most >= factor and not hint(l, "unroll.runtime.disable"):
         apply = lambda editor, rounds: unroll_with_remainder(editor, l, factor, rounds)
-        return change("unrolled-partially", message + ", with a remainder loop", apply, [scev.udiv(exact, factor)])
+        return change("unrolled-partially", message + ", with a remainder loop", apply, [whole_rounds(exact, factor)])
     if forced:
         return change("unrolled-partially", message + ", keeping its tests", lambda editor: unroll_in_place(editor, l, factor, False))
     return refuse("no-count", "it has no strict count to divide" if not exact else "it is too short, or may have no remainder loop")
+
+def whole_rounds(backedges, factor):
+    """A count may be a bit wider than the loop's variable, which the quotient need not be."""
+    rounds, bits = scev.udiv(backedges, factor), backedges.type.bits
+    return scev.trunc(rounds, bits - 1) if bits % 8 == 1 else rounds
 
 def drop_exits(editor, l, copies):
     """Takes the exit tests from copies of iterations in which the loop is known to go on."""

@@ -29,15 +29,17 @@ func levelOf(flags []string) string {
 func (u Unit) clangCommand(project []string) Command {
 	flags := append([]string{defaultLevel}, project...)
 
-	ours := strings.Fields("-S -emit-llvm -o - -g -w -Wno-everything -fno-discard-value-names -fno-unroll-loops -fno-vectorize -fno-slp-vectorize " +
+	ours := strings.Fields("-S -emit-llvm -o - -g -w -Wno-everything -fno-discard-value-names -fno-vectorize -fno-slp-vectorize " +
 		"-Xclang -disable-O0-optnone")
 	switch {
 	case u.Language == CPlusPlus:
-		ours = append(ours, "-fstandalone-debug") // or a class whose constructor is elsewhere has no members
+		ours = append(ours, "-fno-unroll-loops", "-fstandalone-debug") // or a class whose constructor is elsewhere has no members
 		ours = slices.Concat(ours, inliningFlags(levelOf(flags), levelOf(u.Extra) != ""))
 	case levelOf(u.Extra) == "":
 		// Lifetime markers would send every break and return through blocks that the source does not have.
 		ours = append(ours, "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers")
+	default: // where no pass runs, this would only mark each loop as if by a pragma
+		ours = append(ours, "-fno-unroll-loops")
 	}
 	command := Command{Tool: u.tool(), Dir: u.Dir, Args: slices.Concat(flags, ours, []string{"-x", string(u.Language)})}
 	operand := u.operand()

@@ -26,7 +26,8 @@ type Count struct {
 	// Without an Exact, Conditional may be the count for the runs in which all the i1 Conditions hold on entry.
 	Conditional expr.Expr
 	Conditions  []expr.Expr
-	Clashes     []Clash // those of them that speak of a store
+	Clashes     []Clash       // those of them that speak of a store
+	Apart       [][2]ir.Value // each a store and a load that share no byte in such a run
 }
 
 // Exit is one edge out of a loop.

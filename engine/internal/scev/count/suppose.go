@@ -35,6 +35,7 @@ type supposition struct {
 	*counter
 	loop   flow.Loop
 	loads  []supposedLoad
+	apart  [][2]ir.Value           // their stores, with every load that they stand for
 	counts map[flow.Loop]expr.Expr // bounds on the backedges of the loop and of those inside it
 }
 
@@ -70,7 +71,7 @@ func Suppose(values *evolution.Evolution, l flow.Loop, s *Solution) bool {
 		return true
 	}
 	for _, c := range [2]*Count{&s.Count, &s.Strict} {
-		c.Conditional, c.Conditions, c.Clashes = count.Conditional, count.Conditions, count.Clashes
+		c.Conditional, c.Conditions, c.Clashes, c.Apart = count.Conditional, count.Conditions, count.Clashes, sup.apart
 	}
 	return false
 }
@@ -154,7 +155,15 @@ func (sup *supposition) unchanged(load ir.Value) expr.Expr {
 		return expr.None
 	}
 	value, writers := sup.Undisturbed(read, sup.loop)
-	if value != expr.None && !slices.ContainsFunc(sup.loads, func(known supposedLoad) bool {
+	if value == expr.None {
+		return value
+	}
+	for _, w := range writers {
+		if pair := [2]ir.Value{w, load}; sup.F.Op(w) == ir.OpStore && !slices.Contains(sup.apart, pair) {
+			sup.apart = append(sup.apart, pair)
+		}
+	}
+	if !slices.ContainsFunc(sup.loads, func(known supposedLoad) bool {
 		return known.read.Address == read.Address && known.read.Type == read.Type && slices.Equal(known.writers, writers)
 	}) {
 		sup.loads = append(sup.loads, supposedLoad{read, writers})
