@@ -107,7 +107,7 @@ func expandMode(name string) (engine.ExpandMode, error) {
 func declarePlan(r *registry) {
 	handle[*engine.Plan](r, "plan", "An expansion that has not changed the function yet.")
 	field(r, "legal", "Whether it can be committed.", (*engine.Plan).Legal)
-	field(r, "why", "If it cannot, a stable code: `not-available`, `outside-loop`, `no-position`, `wrong-type` or `too-deep`. Else None.",
+	field(r, "why", "If it cannot, a stable code: `not-available`, `outside-loop`, `no-position`, `unsafe-read`, `wrong-type` or `too-deep`. Else None.",
 		func(p *engine.Plan) any { return orNone(p.Why()) })
 	field(r, "cost", "What its steps cost on the target, in instructions.", (*engine.Plan).Cost)
 	field(r, "steps", "The instructions that it would add, operands first.", (*engine.Plan).Steps)

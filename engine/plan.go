@@ -81,6 +81,8 @@ func (s *snapshot) refusal(p *expand.Plan) string {
 	case expand.WrongType:
 		m := s.fn.module
 		return fmt.Sprintf("the expression has type %s, and no pointer cast gives %s", m.typ(s.X.Type(p.Culprit)), m.typ(p.Request.Type))
+	case expand.UnsafeRead:
+		return fmt.Sprintf("the program might not compute %s, so it may be undefined before `%s`", s.expr(p.Culprit), use.Text())
 	case expand.TooDeep:
 		return "the expression is nested too deeply"
 	}

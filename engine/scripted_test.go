@@ -82,6 +82,38 @@ func TestScriptedPassesWorkTogether(t *testing.T) {
 	}
 }
 
+func TestCheckedCopiesOfLoopsOverMemoryAreRight(t *testing.T) {
+	versioned := 0
+	direct := engine.FunctionPass("version", func(f engine.Function) error {
+		for _, l := range must(f.Loops()) {
+			c := must(l.Conditional())
+			if c == nil || l.Preheader().IsZero() || !must(engine.PlanCheck(c.Conditions, l.Preheader().Terminator(), engine.ExpandOptions{})).Legal() {
+				continue
+			}
+			versioned += min(len(must(l.ConditionalApart())), 1)
+			if _, err := l.Version(c.Conditions, engine.ExpandOptions{}); err != nil {
+				return err
+			}
+			if err := l.Remark(true, "versioned", ""); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	// The interpreter ignores alias scopes, so passes that believe them follow.
+	for seed := range uint64(*nestSeeds) {
+		version := []engine.Pass{direct}
+		if seed%2 == 0 {
+			version = pipelineOf(t, "loop-version")
+		}
+		pipeline := slices.Concat(pipelineOf(t, "loop-rotate"), version, pipelineOf(t, "licm,loop-idiom,loop-deletion,indvars"))
+		checkPipeline(t, gen.Program(seed, gen.Options{Memory: true}), nil, pipeline, map[string]int{})
+	}
+	if versioned < 5 {
+		t.Errorf("only %d loops were versioned on a store that may hit their bound", versioned)
+	}
+}
+
 func TestInterchangeKeepsWhatANestCarries(t *testing.T) {
 	pipeline, swapped := pipelineOf(t, "loop-version,loop-interchange<always>"), map[string]int{}
 	for seed := range uint64(*nestSeeds * 4) {
@@ -166,7 +198,9 @@ func memoryNest(seed uint64) (string, []engine.Arguments) {
 // after it. Most choices have a rarer alternative under which the loops may not be swapped.
 func carryingNest(seed uint64) (text string, inputs []engine.Arguments, kind string) {
 	w := &nestWriter{Rand: rand.New(rand.NewPCG(seed, 3)), element: "i64"}
-	mostly := func(usual string, rare ...string) string { return choose(w, usual, usual, usual, usual, choose(w, rare...)) }
+	mostly := func(usual string, rare ...string) string {
+		return choose(w, usual, usual, usual, usual, choose(w, rare...))
+	}
 	kind = choose(w, "total", "result", "in place")
 	fmt.Fprintf(w, "@g = global [4096 x i8] zeroinitializer\ndefine i64 @f(ptr noundef %%p, ptr %s %%q, i64 noundef %%n, i64 noundef %%m) {\n", choose(w, "noundef", "noalias"))
 	w.WriteString("entry:\n  %r = getelementptr i8, ptr @g, i64 2048\n  br label %outer\nouter:\n  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]\n")

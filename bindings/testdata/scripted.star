@@ -83,7 +83,7 @@ def test_deletion_computes_what_is_handed_on():
 
 # The bytes that it clears may be those of the length, or of the pointer to them.
 CLEAR = """
-define void @f(ptr noundef %buffer) {
+define void @f(ptr %buffer) {
 entry:
   %length = getelementptr inbounds i8, ptr %buffer, i64 8
   br label %loop

@@ -78,7 +78,10 @@ func (x *Expander) freezeEverywhere(v ir.Value, at Position) ir.Value {
 	uses := f.AppendUses(nil, v)
 	frozen := f.Builder(first).Freeze(v, f.Hint(v, "frozen"))
 	for _, use := range uses {
-		if x.g.DominatesUse(f, frozen, use) && !loopform.IsLifetimeMarker(f, use.User) {
+		// A read through poison is undefined anyway, and has to stay the witness of its entry leaf. A lifetime
+		// marker has to name its slot.
+		stays := f.Op(use.User) == ir.OpLoad || f.Op(use.User).IsCall() && f.Type(v).IsPointer()
+		if x.g.DominatesUse(f, frozen, use) && !stays {
 			f.SetArg(use.User, use.Index, frozen)
 		}
 	}

@@ -85,7 +85,7 @@ func (p *placer) earlier(a, b ir.Value) ir.Value {
 // operands are available there.
 func (p *placer) positions(v ir.Value, hoisted []ir.Position) []ir.Position {
 	f, g := p.f, p.g
-	all := append(hoisted, f.Before(v))
+	all := append(slices.Clip(hoisted), f.Before(v))
 	if before := p.latest[v]; before != 0 {
 		home, first := g.LoopOf(f.BlockOf(v)), len(all)
 		all = append(all, f.Before(before))
@@ -110,8 +110,9 @@ func (h *hoister) place(v ir.Value, hoisted []ir.Position) error {
 		return nil
 	}
 	p.placed[v] = true
-	legal, choice, err := p.positions(v, hoisted), 0, error(nil)
+	legal, choice := p.positions(v, hoisted), 0
 	if len(legal) > 1 {
+		var err error
 		if choice, err = p.Choose(v, legal); err != nil {
 			return err
 		}
