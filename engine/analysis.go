@@ -23,6 +23,7 @@ type snapshot struct {
 	// The expression printed last, since a loop's count and maximum are often one and the same.
 	printed     expr.Expr
 	printedText string
+	lastStated  *Formula // likewise
 }
 
 // analysis returns the analysis of the body as it now stands, having verified that. A policy gets the one that its

@@ -22,6 +22,7 @@ type Formula struct {
 	entering flow.Loop // its names are those where this loop is entered, or else the function
 	shown    poly.Sum  // sum in those names; nil until needed
 	named    bool      // all of shown's values have one
+	text     string    // of shown; empty until needed
 }
 
 func (s *snapshot) formula(p poly.Poly) *Formula {
@@ -56,7 +57,10 @@ func (f *Formula) String() string {
 	if f == nil {
 		return none
 	}
-	return f.restated().Format(f.s.terms().Name)
+	if f.text == "" {
+		f.text = f.restated().Format(f.s.terms().Name)
+	}
+	return f.text
 }
 
 // Growth returns the formula's order as its variables grow, such as "O(n^2)".

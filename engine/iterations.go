@@ -19,7 +19,10 @@ func (s *snapshot) stated(sum poly.Sum) *Formula {
 	if sum == nil {
 		return nil
 	}
-	return &Formula{s: s, sum: sum, shown: sum, named: s.terms().Source.HasNames()}
+	if last := s.lastStated; last == nil || &last.sum[0] != &sum[0] {
+		s.lastStated = &Formula{s: s, sum: sum, shown: sum, named: s.terms().Source.HasNames()}
+	}
+	return s.lastStated
 }
 
 // childAround returns the loop directly inside scope that holds b, or scope if there is none.
@@ -32,7 +35,7 @@ func (s *snapshot) childAround(b ir.Block, scope flow.Loop) flow.Loop {
 }
 
 // Iterations returns how often the body of the source's loop begins, each time that loop is entered and then left
-// without an exception or a panic. Its terms are read on entry, after a for's first clause. It is nil unless that is
+// without an exception, a panic or a failed assertion. Its terms are read on entry, after a for's first clause. It is nil unless that is
 // known exactly and every value in it has a name there.
 func (l Loop) Iterations() (*Formula, error) {
 	return askLoop(l, func(s *snapshot, id flow.Loop) *Formula { return s.stated(s.terms().Iterations(id).Exact) })

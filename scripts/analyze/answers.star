@@ -7,7 +7,7 @@ def answer_of(l):
         return struct(kind = "counted", text = str(exact), notes = _total(l), obstacle = None)
     obstacle, conditional = l.obstacle, l.conditional
     notes = _total(l) + [obstacle.text]
-    if conditional and conditional.iterations != None:
+    if conditional and conditional.iterations != None and str(conditional.iterations) != str(most):
         notes.append("otherwise " + str(conditional.iterations))
     if most != None:
         return struct(kind = "bounded", text = "at most %s" % most, notes = notes, obstacle = obstacle)

@@ -1,7 +1,6 @@
 package nest
 
 import (
-	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/poly"
@@ -29,7 +28,7 @@ type reading struct {
 }
 
 func (n *Analysis) lifter(at ir.Value, facts poly.Facts) *lifter {
-	return &lifter{Analysis: n, at: at, facts: facts, lifted: map[reading]poly.Poly{}}
+	return &lifter{Analysis: n, at: at, facts: facts}
 }
 
 func (l *lifter) fail() poly.Poly {
@@ -49,7 +48,7 @@ func (l *lifter) reread(p poly.Poly, bits int, from, to bool) poly.Poly {
 	if from == to || l.failed {
 		return p
 	}
-	return l.facts.With(poly.Within(p, apint.Domain(bits, from))...).Wrap(p, bits, to)
+	return l.facts.Rewrap(p, bits, to)
 }
 
 func plainer(p, q poly.Poly) poly.Poly {
@@ -68,7 +67,10 @@ func (l *lifter) exact(e expr.Expr, signed bool) poly.Poly {
 	if ok {
 		return p
 	}
-	if p = l.limited(l.lift(e, signed)); !l.failed {
+	if p = l.limited(l.lift(e, signed)); !l.failed && (l.leaves == nil || len(l.x.Args(e)) > 0) {
+		if l.lifted == nil {
+			l.lifted = map[reading]poly.Poly{}
+		}
 		l.lifted[reading{e, signed}] = p
 	}
 	return p
@@ -99,7 +101,12 @@ func (l *lifter) lift(e expr.Expr, signed bool) poly.Poly {
 // arithmetic lifts an operation that can wrap. Reducing the exact result is
 // always right. The reduction goes if the facts or e's flags rule out a wrap.
 func (l *lifter) arithmetic(e expr.Expr, signed bool) poly.Poly {
-	bits, whole := l.x.Bits(e), l.congruent(e)
+	return l.reduce(e, l.congruent(e), signed)
+}
+
+// reduce is arithmetic, given a polynomial that is congruent to e.
+func (l *lifter) reduce(e expr.Expr, whole poly.Poly, signed bool) poly.Poly {
+	bits := l.x.Bits(e)
 	if l.failed {
 		return whole
 	}

@@ -1,6 +1,7 @@
 package nest
 
 import (
+	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/poly"
@@ -25,10 +26,21 @@ func (l Lifter) Exact(e expr.Expr, signed bool, at ir.Value, facts poly.Facts) (
 	return p, !lift.failed
 }
 
-// Congruent returns a polynomial that equals e modulo 2^bits, on the terms of Exact.
-func (l Lifter) Congruent(e expr.Expr, at ir.Value, facts poly.Facts) (poly.Poly, bool) {
-	lift := l.n.lifter(at, facts)
+// Number is Exact for an unsigned number that is known to be in an interval. Unless plain is set, a form with
+// a reduction in it is taken as it comes.
+func (l Lifter) Number(e expr.Expr, in apint.Interval, plain bool, at ir.Value, facts poly.Facts) (poly.Poly, bool) {
+	lift, x := l.n.lifter(at, facts), l.n.x
+	if kind := x.Kind(e); kind != expr.Add && kind != expr.Mul && kind != expr.Trunc && !kind.IsSigned() && len(x.Args(e)) > 0 {
+		return l.Exact(e, false, at, facts)
+	}
 	p := lift.congruent(e)
+	switch kind := x.Kind(e); {
+	case lift.failed, p.IsOnlyResidue(in, x.Bits(e)) && (!plain || !p.Wraps()):
+	case kind == expr.Add || kind == expr.Mul || kind == expr.Trunc:
+		p = lift.limited(lift.reduce(e, p, false))
+	default:
+		p = lift.exact(e, false)
+	}
 	return p, !lift.failed
 }
 

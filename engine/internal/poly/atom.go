@@ -38,6 +38,22 @@ type Atom struct {
 	size   int
 	always []Poly // its definition, once an elimination has needed it
 	meter  *Meter // of its variables, or nil
+
+	values           apint.Interval // its interval, if bounded
+	bounded, hasWrap bool
+
+	// The storage of Poly, which is asked for very often.
+	asProduct [1]*Atom
+	asSum     [1]term
+}
+
+// complete fills in what follows from the other fields.
+func (a *Atom) complete() *Atom {
+	a.asProduct[0] = a
+	a.asSum[0] = term{apint.New(1), a.asProduct[:]}
+	a.values, a.bounded = a.findInterval()
+	a.hasWrap = a.isWrap() || slices.ContainsFunc(a.args, Poly.Wraps)
+	return a
 }
 
 // Span is an interval that may lack either end.
@@ -88,8 +104,7 @@ func (a *Atom) Twin() *Atom {
 }
 
 func newVariable(key string, span Span, ref any) *Atom {
-	a := &Atom{Ref: ref, key: key, span: span, size: 1}
-	return a
+	return (&Atom{Ref: ref, key: key, span: span, size: 1}).complete()
 }
 
 // Span returns the values that the variable a can take.
@@ -99,7 +114,7 @@ func (a *Atom) Span() Span { return a.span }
 func (a *Atom) Is(b *Atom) bool { return a.key == b.key }
 
 // Poly returns a as a polynomial.
-func (a *Atom) Poly() Poly { return monomial(apint.New(1), []*Atom{a}) }
+func (a *Atom) Poly() Poly { return Poly{terms: a.asSum[:]} }
 
 // apply returns a function of args, folding it if they are constants.
 func apply(k kind, width int, args ...Poly) Poly {
@@ -107,13 +122,13 @@ func apply(k kind, width int, args ...Poly) Poly {
 	if value, ok := a.eval(func(*Atom) (apint.Int, bool) { return apint.Int{}, false }); ok {
 		return Const(value)
 	}
-	key := binary.BigEndian.AppendUint32([]byte{byte(k)}, uint32(width))
+	key := binary.BigEndian.AppendUint32(append(make([]byte, 0, 128), byte(k)), uint32(width))
 	for _, arg := range args {
 		key = append(arg.appendKey(append(key, '(')), ')')
 		a.size, a.meter = a.size+arg.Size(), cmp.Or(a.meter, arg.meter())
 	}
 	a.key = string(key)
-	return a.Poly()
+	return a.complete().Poly()
 }
 
 func (a *Atom) eval(env Env) (apint.Int, bool) {
@@ -236,7 +251,7 @@ func (a *Atom) unwrapped() Poly { return a.args[0].Sub(a.turns().Scale(apint.Pow
 // of vars, or any variable if vars is nil. The result is congruent to p modulo
 // 2^narrowest; narrowest is 0 if nothing was removed.
 func (p Poly) Unwrap(width int, vars []*Atom) (result Poly, narrowest int) {
-	if !p.Integral() {
+	if !p.Integral() || !p.Wraps() {
 		return p, 0 // a division would not keep the congruence
 	}
 	for _, t := range p.terms {
@@ -256,7 +271,29 @@ func (p Poly) Unwrap(width int, vars []*Atom) (result Poly, narrowest int) {
 }
 
 // Wraps reports whether a reduction to a width occurs anywhere in p.
-func (p Poly) Wraps() bool { return p.find((*Atom).isWrap) != nil }
+func (p Poly) Wraps() bool {
+	for _, t := range p.terms {
+		for _, a := range t.atoms {
+			if a.hasWrap {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// NeedsAllOf reports whether one of vars occurs in p other than inside a remainder by a small power of two.
+func (p Poly) NeedsAllOf(vars ...*Atom) bool {
+	for _, t := range p.terms {
+		for _, a := range t.atoms {
+			inside := func(arg Poly) bool { return arg.NeedsAllOf(vars...) }
+			if slices.ContainsFunc(vars, a.Is) || (!a.isWrap() || a.width > narrowWidth) && slices.ContainsFunc(a.args, inside) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // Hides reports whether one of vars occurs inside an atom of p.
 func (p Poly) Hides(vars ...*Atom) bool { return p.find(hiding(vars)) != nil }
@@ -283,6 +320,9 @@ func (a *Atom) definition() []Poly {
 		if d, ok := a.divisor(); ok {
 			return Between(apint.Interval{Hi: d.Plus(-1)}).inequalities(a.args[0].Sub(self.Scale(d)))
 		}
+		if a.bounded && a.args[1].plainlyNonNegative() && a.args[0].plainlyNonNegative() { // these hold for a divisor of 0 too
+			return []Poly{self, a.args[0].Sub(self), a.args[0].Sub(self.Mul(a.args[1]))}
+		}
 		return nil
 	case maximum:
 		return []Poly{self.Sub(a.args[0]), self.Sub(a.args[1])}
@@ -295,8 +335,8 @@ func (a *Atom) definition() []Poly {
 		gap := self.Sub(a.unwrapped())
 		return append(Between(a.domain()).inequalities(self), gap, gap.Neg())
 	case bitLength, digitCount, squareRoot:
-		if values, ok := a.interval(); ok {
-			return Between(values).inequalities(self)
+		if a.bounded {
+			return Between(a.values).inequalities(self)
 		}
 		return []Poly{self}
 	case power:

@@ -76,11 +76,11 @@ func (f Facts) With(more ...Constraint) Facts {
 
 // plainer returns constraints that say the same as c with one atom less, or nil.
 func (c Constraint) plainer() Facts {
-	if c.nonZero {
+	if c.nonZero || !c.p.meter().Spend(0) {
 		return nil
 	}
 	for _, t := range c.p.terms {
-		if len(t.atoms) != 1 || t.atoms[0].kind == variable {
+		if len(t.atoms) != 1 || !t.atoms[0].isChoice() && t.atoms[0].kind != floor {
 			continue
 		}
 		a := t.atoms[0]
@@ -166,6 +166,11 @@ func (f Facts) Implies(c Constraint) bool {
 	if slices.ContainsFunc(f, c.equal) {
 		return true
 	}
+	if values, ok := c.p.interval(); ok && values.Lo.Sign() >= 0 && !c.nonZero {
+		return true
+	} else if !c.p.meter().Spend(0) {
+		return false
+	}
 	if c.nonZero {
 		return f.about(c.p).With(Equal(c.p, Poly{})...).Impossible()
 	}
@@ -176,6 +181,9 @@ func (f Facts) Implies(c Constraint) bool {
 func (f Facts) ImpliesAll(g Facts) bool {
 	return !slices.ContainsFunc(g, func(c Constraint) bool { return !f.Implies(c) })
 }
+
+// Excludes reports whether g is shown to fail wherever f holds.
+func (f Facts) Excludes(g Facts) bool { return f.With(g...).Sharpened().Impossible() }
 
 // NonNegative reports whether p >= 0 is shown to hold wherever f does.
 func (f Facts) NonNegative(p Poly) bool { return f.Implies(AtLeast(p, Poly{})) }
@@ -223,12 +231,15 @@ func (f Facts) choose(k kind, p, q Poly) Poly {
 
 // Wrap returns p reduced to a signed or an unsigned number of a width, as simply as f allows.
 func (f Facts) Wrap(p Poly, width int, signed bool) Poly {
-	if rest, c := p.splitConstant(); p.Integral() {
-		p = rest.Add(Const(c.Signed(width)))
-	}
+	p = p.withoutTurns(width)
 	bare, narrowest := p.Unwrap(width, nil)
-	for _, known := range []Facts{nil, f} { // the variables' own spans are often enough, and quicker
-		if shift, ok := window(known.Range(bare), width, signed); ok {
+	if values, ok := bare.interval(); ok { // the variables' own spans are often enough, and far quicker
+		if shift, ok := window(Between(values), width, signed); ok {
+			return bare.Sub(Const(shift))
+		}
+	}
+	if bare.meter().Spend(0) {
+		if shift, ok := window(f.withFunctions(bare).Range(bare), width, signed); ok {
 			return bare.Sub(Const(shift))
 		}
 	}
@@ -241,6 +252,33 @@ func (f Facts) Wrap(p Poly, width int, signed bool) Poly {
 		return apply(wrapSigned, width, bare)
 	}
 	return apply(wrapUnsigned, width, bare)
+}
+
+// Rewrap is Wrap for a p that is known to be a number of that width with the other signedness.
+func (f Facts) Rewrap(p Poly, width int, signed bool) Poly {
+	if values, ok := p.interval(); ok && values.Within(apint.Domain(width-1, false)) && !p.Wraps() {
+		return p
+	} else if p.meter().Spend(0) {
+		f = f.With(Within(p, apint.Domain(width, !signed))...)
+	}
+	return f.Wrap(p, width, signed)
+}
+
+// withoutTurns takes whole multiples of 2^width from p's coefficients, and makes its constant as small as that can.
+func (p Poly) withoutTurns(width int) Poly {
+	large := func(t term) bool {
+		return t.coef.Abs().BitLen() > width || len(t.atoms) == 0 && !t.coef.Fits(width, true)
+	}
+	if !p.Integral() || !slices.ContainsFunc(p.terms, large) {
+		return p
+	}
+	terms := slices.Clone(p.terms)
+	for i, t := range terms {
+		if large(t) {
+			terms[i].coef = t.coef.Signed(width)
+		}
+	}
+	return collect(terms, apint.New(1))
 }
 
 // window returns what wrapping takes from the members of s, if that is the same for all.

@@ -102,6 +102,11 @@ func (f Facts) If(condition Facts, yes, no Poly) Poly {
 	}
 	c := condition[0]
 	if c.nonZero {
+		if len(condition) == 1 && yes.Degree() == 0 && no.Degree() == 0 {
+			if up, ok := f.roundsUp(c.p); ok {
+				return no.Add(up.Mul(yes.Sub(no)))
+			}
+		}
 		return f.If(Equal(c.p, Poly{}), no, f.If(condition[1:], yes, no))
 	}
 	if f.Implies(c.not()) {
@@ -111,6 +116,27 @@ func (f Facts) If(condition Facts, yes, no Poly) Poly {
 		return yes
 	}
 	return branch(yes, no, c.p)
+}
+
+// roundsUp returns ceil(n/d) - floor(n/d) if p is the remainder of that division or its negative. That is 1 where
+// p is not zero, and 0 elsewhere.
+func (f Facts) roundsUp(p Poly) (up Poly, ok bool) {
+	ok = nil != p.find(func(a *Atom) bool {
+		var n, d, remainder Poly
+		switch a.kind {
+		case floor:
+			n, d = a.args[0], a.args[1]
+			remainder = n.Sub(d.Mul(a.Poly()))
+		case wrapUnsigned:
+			n, d, remainder = a.args[0], Const(apint.Pow2(a.width)), a.Poly()
+		}
+		if d.IsZero() || a.width > narrowWidth || !p.Equal(remainder) && !p.Equal(remainder.Neg()) || !f.Implies(Below(Poly{}, d)) {
+			return false
+		}
+		up = Floor(n.Add(d).Plus(-1), d).Sub(Floor(n, d))
+		return true
+	})
+	return up, ok
 }
 
 // branch returns yes where test >= 0 and no elsewhere.

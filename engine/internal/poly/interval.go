@@ -8,18 +8,24 @@ func (p Poly) interval() (sum apint.Interval, ok bool) {
 	for _, t := range p.terms {
 		product := apint.Point(t.coef)
 		for _, a := range t.atoms {
-			factor, ok := a.interval()
-			if !ok {
+			if !a.bounded {
 				return sum, false
 			}
-			product = product.Mul(factor)
+			if product.Lo.Is(1) && product.Hi.Is(1) {
+				product = a.values
+			} else {
+				product = product.Mul(a.values)
+			}
 		}
 		sum = sum.Add(product)
+	}
+	if p.Integral() {
+		return sum, true
 	}
 	return apint.Interval{Lo: sum.Lo.CeilDiv(p.denominator()), Hi: sum.Hi.Div(p.denominator())}, true
 }
 
-func (a *Atom) interval() (apint.Interval, bool) {
+func (a *Atom) findInterval() (apint.Interval, bool) {
 	switch {
 	case a.kind == variable:
 		return a.span.Interval, a.span.HasLo && a.span.HasHi && !a.span.Empty()

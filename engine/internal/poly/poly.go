@@ -64,7 +64,12 @@ func monomial(c apint.Int, atoms []*Atom) Poly {
 	return Poly{terms: []term{{c, atoms}}}
 }
 
-func compareAtoms(a, b *Atom) int { return strings.Compare(a.key, b.key) }
+func compareAtoms(a, b *Atom) int {
+	if a == b {
+		return 0
+	}
+	return strings.Compare(a.key, b.key)
+}
 
 // compareMonomials puts higher degrees first. Multiplication keeps the order.
 func compareMonomials(a, b []*Atom) int {
@@ -115,7 +120,9 @@ func (p Poly) Integral() bool { return p.den.IsZero() }
 func (p Poly) Content() apint.Int {
 	var common apint.Int
 	for _, t := range p.terms {
-		common = apint.GCD(common, t.coef)
+		if common = apint.GCD(common, t.coef); common.Is(1) {
+			break
+		}
 	}
 	return common
 }
@@ -131,8 +138,40 @@ func appendScaled(terms []term, p Poly, c apint.Int) []term {
 func (p Poly) Add(q Poly) Poly { return p.addScaled(q, p.denominator()) }
 
 func (p Poly) addScaled(q Poly, c apint.Int) Poly {
+	if q.IsZero() {
+		return p
+	} else if p.Integral() && q.Integral() {
+		return Poly{terms: addTerms(p.terms, q.terms, c.Sign() < 0)}
+	}
 	terms := appendScaled(make([]term, 0, len(p.terms)+len(q.terms)), p, q.denominator())
 	return collect(appendScaled(terms, q, c), p.denominator().Mul(q.denominator()))
+}
+
+// addTerms adds or subtracts two lists of terms that are in order.
+func addTerms(a, b []term, subtract bool) []term {
+	if len(a) == 0 && !subtract {
+		return b
+	}
+	terms := make([]term, 0, len(a)+len(b))
+	for _, t := range b {
+		order := -1
+		for ; len(a) > 0; a = a[1:] {
+			if order = compareMonomials(a[0].atoms, t.atoms); order >= 0 {
+				break
+			}
+			terms = append(terms, a[0])
+		}
+		if subtract {
+			t.coef = t.coef.Neg()
+		}
+		if order == 0 {
+			t.coef, a = t.coef.Add(a[0].coef), a[1:]
+		}
+		if !t.coef.IsZero() {
+			terms = append(terms, t)
+		}
+	}
+	return append(terms, a...)
 }
 
 // Sub returns p - q.
@@ -146,14 +185,25 @@ func (p Poly) Plus(c int64) Poly { return p.Add(Int(c)) }
 
 // Scale returns c * p.
 func (p Poly) Scale(c apint.Int) Poly {
+	if c.Is(1) {
+		return p
+	}
 	return collect(appendScaled(make([]term, 0, len(p.terms)), p, c), p.denominator())
 }
 
 // Over returns p / c, for a positive c.
-func (p Poly) Over(c apint.Int) Poly { return collect(slices.Clone(p.terms), p.denominator().Mul(c)) }
+func (p Poly) Over(c apint.Int) Poly {
+	if c.Is(1) {
+		return p
+	}
+	return collect(slices.Clone(p.terms), p.denominator().Mul(c))
+}
 
 // Mul returns p * q.
 func (p Poly) Mul(q Poly) Poly {
+	if c, ok := p.Constant(); ok {
+		return q.Scale(c)
+	}
 	terms := make([]term, 0, len(p.terms)*len(q.terms))
 	for _, s := range p.terms {
 		for _, t := range q.terms {

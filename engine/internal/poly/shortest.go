@@ -141,7 +141,7 @@ func (f Facts) isZero(p Poly) bool {
 				value = value.Substitute(v, Const(only))
 			}
 		}
-		only, fixed := c.When.Range(c.When.withoutQuotients(value)).Point()
+		only, fixed := c.When.withFunctions(value).Range(c.When.withoutQuotients(value)).Point()
 		return !fixed || !only.IsZero()
 	})
 }

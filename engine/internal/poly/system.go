@@ -81,14 +81,15 @@ func (s *system) require(p Poly, goalCoef int64) {
 
 // column finds the unknown for a product, or makes it and adds what is known of it.
 func (s *system) column(atoms []*Atom) (int, bool) {
-	if i := slices.IndexFunc(s.columns, func(c []*Atom) bool { return compareMonomials(c, atoms) == 0 }); i >= 0 {
-		return i, true
-	}
-	if len(atoms) > 1 { // the factors come first, for boundProduct
+	same := func(c []*Atom) bool { return compareMonomials(c, atoms) == 0 }
+	if len(atoms) > 1 && !slices.ContainsFunc(s.columns, same) { // the factors come first, for boundProduct
 		_, hasFirst := s.column(atoms[:1])
 		if _, hasRest := s.column(atoms[1:]); !hasFirst || !hasRest {
 			return 0, false
 		}
+	}
+	if i := slices.IndexFunc(s.columns, same); i >= 0 { // the definition of a factor may have brought it in
+		return i, true
 	}
 	i := len(s.columns)
 	if i == maxColumns {

@@ -242,3 +242,8 @@ func (a *Analysis) TripMultiple(l flow.Loop) apint.Int {
 func (a *Analysis) Blame(l flow.Loop, ignored func(flow.Edge) bool) Blame {
 	return count.FindBlame(a.values.Evolution, l, a.solution(l), ignored)
 }
+
+// Provisos returns the exits of l that have a count but for one case, which a caller may know more about.
+func (a *Analysis) Provisos(l flow.Loop) []count.Proviso {
+	return count.Provisos(a.values.Evolution, l, a.solution(l))
+}

@@ -13,6 +13,7 @@ const (
 	first       // a pointer to the first element
 	end         // a pointer past the last
 	length
+	head // a pointer to the first node
 )
 
 // A layout names the fields of some containers. How deep they lie differs between versions of a library, so
@@ -72,6 +73,8 @@ func (l layout) phrase(container place, field string, t *Type) (Phrase, bool) {
 		p.Text, p.role = container.member(data), first
 	case slices.Contains(l.end, field) && t.kind == pointer:
 		p.Text, p.role = container.member("end()"), end
+	case l.first == nil && l.language == cpp && t.kind == pointer && linksFrom(field) != nil:
+		p.Text, p.role, p.links = container.member("begin()"), head, linksFrom(field)
 	default:
 		return p, false
 	}
@@ -81,6 +84,32 @@ func (l layout) phrase(container place, field string, t *Type) (Phrase, bool) {
 	}
 	return p, true
 }
+
+// Links says how libstdc++ goes through a container of nodes.
+type Links struct {
+	Step       string // part of the symbol of the function that gives the next node; empty if a node begins with that pointer
+	EndsInNull bool
+	EndBefore  int64 // otherwise the end is the address that lies so many pointers before the head's own
+}
+
+// linksFrom returns the links of the containers in which a field points to the first node, or nil.
+func linksFrom(field string) *Links {
+	switch field {
+	case "_M_next":
+		return &Links{}
+	case "_M_nxt":
+		return &Links{EndsInNull: true}
+	case "_M_left":
+		return &Links{Step: "_Rb_tree_increment", EndBefore: 2}
+	}
+	return nil
+}
+
+// Links returns how to go on from p if that is the first node of a standard container, and else nil.
+func (p Phrase) Links() *Links { return p.links }
+
+// Container returns the standard container that holds the pointer p and how its length is written, or "".
+func (p Phrase) Container() (name, length string) { return p.container, p.length }
 
 // Distance writes how many elements lie between two pointers, and returns the bytes of each.
 func (s *Func) Distance(from, to Phrase) (distance Phrase, bytes int64, ok bool) {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"regexp"
 
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -32,4 +33,18 @@ func (s *Func) Extent(l flow.Loop) (start, end ir.Location) {
 	}
 	st := s.Statement(l)
 	return s.location(st.start), s.location(st.end)
+}
+
+// Callee returns what the user's own line calls at an instruction: the library function that it was inlined from, or
+// else the function that it calls itself. It is "" if there is no telling.
+func (s *Func) Callee(call ir.Value) string {
+	if s.HasLines() {
+		if _, function := s.entersLibrary(s.positionOf(call)); function != "" {
+			return regexp.MustCompile(`^(operator<<?)?[^<]*`).FindString(function) // without template arguments
+		}
+	}
+	if callee := s.f.CalledFunc(call); callee != nil && callee.Intrinsic == ir.NotIntrinsic {
+		return ShortName(callee.Name)
+	}
+	return ""
 }

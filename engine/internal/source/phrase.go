@@ -18,6 +18,7 @@ type Phrase struct {
 	role      role   // of a pointer that a container holds
 	container string // which one
 	length    string // and how its length is written
+	links     *Links // if it is a head
 }
 
 // Binding says how tightly a phrase holds together.

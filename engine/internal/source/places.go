@@ -82,7 +82,7 @@ func (sc *Scope) Read(base Phrase, offset Offset, t ir.Type) (Phrase, bool) {
 	if base.isObject {
 		return w.descend(at, base.typ, offset)
 	}
-	if !base.IsPointer() || base.role == end {
+	if !base.IsPointer() || base.role == end || base.role == head {
 		return Phrase{}, false
 	}
 	target := sc.element(base.typ)

@@ -34,7 +34,12 @@ func (s *Func) position(md ir.Metadata) position {
 	return p
 }
 
-func (s *Func) positionOf(v ir.Value) position { return s.position(s.f.Metadata(v, "dbg")) }
+func (s *Func) positionOf(v ir.Value) position {
+	if v == 0 {
+		return position{}
+	}
+	return s.position(s.f.Metadata(v, "dbg"))
+}
 
 // seenIn returns where v stands in a frame: for inlined code, at the call. It fails if v has no line there.
 func (s *Func) seenIn(frame ir.Metadata, v ir.Value) (position, bool) {
@@ -67,6 +72,18 @@ func (s *Func) outOfLibrary(p position) (position, bool) {
 		}
 	}
 	return p, false
+}
+
+// entersLibrary returns the user's own line for p, or none, and the library function that it calls there, if any.
+func (s *Func) entersLibrary(p position) (where position, function string) {
+	where, ok := s.outOfLibrary(p)
+	if !ok {
+		return position{}, ""
+	}
+	for depth := 0; p != where && depth < maxNesting; p, depth = s.position(p.frame), depth+1 {
+		function = s.subprogram(p.scope).Field("name").Text()
+	}
+	return where, function
 }
 
 // parent returns the scope around a block, and none for a function.

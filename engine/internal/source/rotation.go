@@ -49,9 +49,10 @@ func (s *Func) findGuards(st *Statement, tests []ir.Block) {
 		if s.g.LoopOf(b) != s.g.CommonLoop(s.g.LoopOf(b), st.loop) {
 			continue // it leaves an earlier loop, which may be of the same macro
 		}
-		if slices.ContainsFunc(tests, func(test ir.Block) bool { return s.isCopy(st, branch.At, test) }) && (optimised || st.start.compare(st.end) != 0) {
+		isCopy, isMacro := func(test ir.Block) bool { return s.isCopy(st, branch.At, test) }, st.start.compare(st.end) == 0
+		if slices.ContainsFunc(tests, isCopy) && (optimised || !isMacro) || optimised && !isMacro && s.language != rust && s.endsTest(st, branch.At) {
 			if st.Guards = slices.Insert(st.Guards, 0, branch); s.g.LoopOf(b) == s.g.Parent(st.loop) {
-				st.Entry = branch.At
+				st.Entry = s.firstWriteOfTest(st, branch.At)
 			}
 			continue
 		}
@@ -60,6 +61,17 @@ func (s *Func) findGuards(st *Statement, tests []ir.Block) {
 		inBody := ok && optimised && p.line > st.start.line && p.compare(st.end) <= 0
 		st.Reshaped = st.Reshaped || inBody && !slices.ContainsFunc(s.g.Succs(b), s.isDeadEnd)
 	}
+}
+
+// firstWriteOfTest returns where a guard begins to change memory, as that of while (p->n--) does, or else the guard.
+func (s *Func) firstWriteOfTest(st *Statement, guard ir.Value) ir.Value {
+	for v := range s.f.Instrs(s.f.BlockOf(guard)) {
+		if _, located := s.seenIn(st.start.frame, v); located && s.f.Effects(v).Any(ir.Writes) && s.f.Intrinsic(v) == ir.NotIntrinsic &&
+			s.language != rust && st.mayBeInTest(s, v) {
+			return v
+		}
+	}
+	return guard
 }
 
 func (s *Func) isCopy(st *Statement, branch ir.Value, test ir.Block) bool {
@@ -141,8 +153,12 @@ func (s *Func) withoutTest(st *Statement, tests []ir.Block) {
 	if !s.endsWithTest(st.loop) || len(tests) == 0 {
 		return
 	}
-	if len(st.Guards) > 0 || st.isFor || s.bodyPrecedes(st, tests[len(tests)-1]) {
-		st.Guards, st.Inexact, st.Slack = nil, true, 1
+	// An if has a scope of its own, so a last test that has none is that of a do.
+	last := tests[len(tests)-1]
+	p := s.positionOf(s.f.Terminator(last))
+	isDo := s.described && s.language != rust && p.line != 0 && p.scope == st.start.scope && p.frame == st.start.frame
+	if len(st.Guards) > 0 || st.isFor || !isDo && s.bodyPrecedes(st, last) {
+		st.Inexact, st.Slack = true, 1
 	}
 }
 

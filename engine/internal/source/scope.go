@@ -168,7 +168,9 @@ func (sc *Scope) phraseOf(v *variable, p part, value ir.Type) (Phrase, bool) {
 
 // Object returns the variable that lives at an address, for Read.
 func (sc *Scope) Object(address ir.Value) (Phrase, bool) {
-	if global := sc.f.GlobalOf(address); global != nil {
+	if address == 0 {
+		return Phrase{}, false
+	} else if global := sc.f.GlobalOf(address); global != nil {
 		return sc.Global(global)
 	}
 	for _, v := range sc.visible {

@@ -68,6 +68,9 @@ func (s *Func) HasLines() bool { return s.f.Global.Subprogram != "" }
 // HasNames reports whether debug information also describes its variables and types.
 func (s *Func) HasNames() bool { return s.described }
 
+// IsCPlusPlus reports whether the function was written in C++.
+func (s *Func) IsCPlusPlus() bool { return s.language == cpp }
+
 // IsRust reports whether the function was written in Rust.
 func (s *Func) IsRust() bool { return s.language == rust }
 

@@ -109,20 +109,16 @@ func (s *Func) leadingExit(l flow.Loop) ir.Block {
 func (s *Func) locate(st *Statement) {
 	tests, test := s.tests(st.loop), ir.Block(0)
 	if s.readExtent(st) {
-		// Clang puts the branch that ends a while's test at the keyword, and that of a for in the for's own scope.
-		// Every if has a scope of its own, which tells them apart even within one macro.
-		for _, b := range tests {
-			p := s.positionOf(s.f.Terminator(b))
-			if p == st.start || st.isFor && p.scope == st.start.scope && p.frame == st.start.frame && p.line != 0 {
-				test = b
-				break
-			}
+		if i := slices.IndexFunc(tests, func(b ir.Block) bool { return s.endsTest(st, s.f.Terminator(b)) }); i >= 0 {
+			test = tests[i]
 		}
 	} else if test = s.inferExtent(st, tests); st.start.line == 0 {
 		return
 	}
 	s.findGuards(st, tests)
 	switch {
+	case test == 0 && len(st.Guards) == 1 && s.endsTest(st, st.Guards[0].At) && s.endsWithTest(st.loop):
+		// It has been rotated, and its test then merged with that of a break.
 	case test == 0:
 		s.withoutTest(st, tests)
 	case s.isGuarded(st, test) || s.bodyPrecedes(st, test):
@@ -132,6 +128,14 @@ func (s *Func) locate(st *Statement) {
 		st.setTest(s, test)
 	}
 	st.Reshaped = st.Reshaped || s.isReshaped(st, tests)
+}
+
+// endsTest reports whether a branch is the one that ends the controlling expression. Clang puts that of a while at
+// the keyword, and that of a for in the for's own scope. Every if has a scope of its own, which tells them apart even
+// within one macro.
+func (s *Func) endsTest(st *Statement, branch ir.Value) bool {
+	p := s.positionOf(branch)
+	return p == st.start || st.isFor && p.scope == st.start.scope && p.frame == st.start.frame && p.line != 0
 }
 
 // readExtent reads the two locations that clang gives each loop.
@@ -205,38 +209,15 @@ func (s *Func) located(l flow.Loop) (found []ir.Value) {
 	return found
 }
 
-// leadsToPanic reports whether b leaves l for a block that goes nowhere.
-func (s *Func) leadsToPanic(l flow.Loop, b ir.Block) bool {
-	return slices.ContainsFunc(s.g.Succs(b), func(to ir.Block) bool { return !s.g.InLoop(l, to) && s.isDeadEnd(to) })
-}
-
-func (s *Func) isDeadEnd(b ir.Block) bool {
-	for range maxNesting {
-		switch last := s.f.Terminator(b); {
-		case s.f.Op(last) == ir.OpUnreachable:
-			return true
-		case s.f.Op(last) != ir.OpInvoke && len(s.g.Succs(b)) != 1:
-			return false
-		default:
-			b = s.f.Targets(last)[0]
-		}
-	}
-	return false
-}
-
 // Place returns the user's own line for a loop: where it begins, or the call that it was inlined at from the
 // system's code. Function is then the name of what was called. There may be no such line.
 func (s *Func) Place(l flow.Loop) (at ir.Location, function string) {
 	if !s.HasLines() {
 		return ir.Location{}, ""
 	}
-	start := s.Statement(l).start
-	where, ok := s.outOfLibrary(start)
-	if !ok {
+	where, function := s.entersLibrary(s.Statement(l).start)
+	if where.scope == "" {
 		return ir.Location{}, ""
-	}
-	for p, depth := start, 0; p != where && depth < maxNesting; p, depth = s.position(p.frame), depth+1 {
-		function = s.subprogram(p.scope).Field("name").Text()
 	}
 	return s.location(where), function
 }
@@ -248,10 +229,4 @@ func (s *Func) Line(v ir.Value) int {
 	}
 	p, _ := s.outOfLibrary(s.positionOf(v))
 	return p.line
-}
-
-// IsImplicit reports whether a branch in l is none that the loop's own text shows: it was inlined from a callee, or
-// is in Rust, whose compiler adds checks of its own.
-func (s *Func) IsImplicit(branch ir.Value, l flow.Loop) bool {
-	return s.language == rust || s.positionOf(branch).frame != s.Statement(l).start.frame
 }

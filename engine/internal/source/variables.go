@@ -98,12 +98,17 @@ func (s *Func) note(v *variable, d ir.Debug, before ir.Value) {
 		v.home = d.Address
 	case d.Kind == ir.DebugDeclare && whole && len(ops) == 0:
 		v.home = value
-	case whole && len(ops) == 1 && ops[0] == "DW_OP_deref" && s.f.Op(value) == ir.OpAlloca:
+	case whole && len(ops) == 1 && ops[0] == "DW_OP_deref" && (s.f.Op(value) == ir.OpAlloca || s.isPassedInMemory(v, value)):
 		v.home = value
 	case d.Kind != ir.DebugDeclare && len(ops) == 0:
 		a.value = value
 	}
 	v.assignments = append(v.assignments, a)
+}
+
+// isPassedInMemory reports whether v is a parameter of a class type that the caller has put at an address.
+func (s *Func) isPassedInMemory(v *variable, address ir.Value) bool {
+	return v.isParam && len(v.assignments) == 0 && s.language == cpp && s.f.Op(address) == ir.OpParam && s.typeOf(v.typ).kind == record
 }
 
 // lastIn returns the index of the last assignment to a part that lies in b, no later than an instruction, or -1.

@@ -3,6 +3,7 @@ package terms
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
@@ -33,6 +34,13 @@ func (a *Analysis) Conditional(l flow.Loop) (iterations poly.Sum, needs []string
 
 // Condition writes an i1 expression as it reads where l is entered, or else in the IR's notation.
 func (a *Analysis) Condition(e expr.Expr, l flow.Loop) string {
+	if a.scev.X.Kind(e) == expr.UMax && a.Source.HasNames() {
+		var either []string
+		for _, part := range a.scev.X.Args(e) {
+			either = append(either, a.Condition(part, l))
+		}
+		return strings.Join(either, " or ")
+	}
 	n := a.namer(a.Source.Entering(l), l)
 	n.whole = true
 	if renamed := n.rename(e); renamed != expr.None && a.Source.HasNames() {

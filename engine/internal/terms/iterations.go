@@ -19,8 +19,9 @@ type Iterations struct {
 
 // A limit says that the body begins at most count + more times. It is the least of its limits that is reached.
 type limit struct {
-	count expr.Expr
-	more  int
+	count  expr.Expr
+	more   int
+	unless expr.Expr // if set, the limit is used only where the types of the terms show this i1 to be false
 }
 
 // Iterations restates l's count for the source's loop.
@@ -39,10 +40,16 @@ func (a *Analysis) findIterations(l flow.Loop) (result Iterations) {
 	}
 	exits := slices.DeleteFunc(slices.Clone(count.Exits), func(e scev.Exit) bool { return e.Never })
 	backedges := count.Exact
-	if aborts := func(e scev.Exit) bool { return a.aborts(e.Edge, l) }; a.Source.HasLines() && slices.ContainsFunc(exits, aborts) {
+	if aborts := func(e scev.Exit) bool { return a.aborts(e.Edge, l) }; slices.ContainsFunc(exits, aborts) {
 		if normal := a.scev.CountIgnoring(l, func(e flow.Edge) bool { return a.aborts(e, l) }); normal != expr.None {
 			backedges, exits = normal, slices.DeleteFunc(exits, aborts)
 		}
+	}
+	if w, ok := a.walkOf(l); ok && backedges == expr.None && w.writer == 0 {
+		if result.Max = w.size; w.exact {
+			result.Exact = w.size
+		}
+		return result
 	}
 	if limits := a.exactLimits(st, backedges, exits); limits != nil && !st.Inexact {
 		if result.Exact = a.formula(l, limits, true); result.Exact != nil {
@@ -57,7 +64,7 @@ func (a *Analysis) findIterations(l flow.Loop) (result Iterations) {
 
 func (a *Analysis) constantMax(l flow.Loop) limit {
 	count := a.scev.Count(l)
-	return limit{a.scev.X.Const(count.ConstantMax, a.scev.X.Bits(count.Max)), a.lastPass(a.Source.Statement(l), count.Exits)}
+	return limit{count: a.scev.X.Const(count.ConstantMax, a.scev.X.Bits(count.Max)), more: a.lastPass(a.Source.Statement(l), count.Exits)}
 }
 
 // beforeBody reports whether an exit is taken by the controlling expression, so that the body does not begin.
@@ -65,11 +72,12 @@ func (a *Analysis) beforeBody(st *source.Statement, exit scev.Exit) bool {
 	return st.Test != 0 && (exit.From == st.Test || !a.scev.G.Dominates(st.Body, exit.From))
 }
 
-// aborts reports whether an exit is an exception or a panic that the loop's own text does not show. It is no more
-// an exit of the source's loop than a call that never returns is.
-func (a *Analysis) aborts(exit flow.Edge, l flow.Loop) bool {
-	f, last := a.scev.F, a.scev.F.Terminator(exit.From)
-	return f.Op(last) == ir.OpInvoke && exit.To != f.Targets(last)[0] || a.scev.B.CannotReturn(exit.To) && a.Source.IsImplicit(last, l)
+// aborts reports whether an edge is taken by an exception, a panic or a failed assertion. It is no more an exit of
+// the source's loop than a call that never returns is.
+func (a *Analysis) aborts(edge flow.Edge, l flow.Loop) bool {
+	f, last := a.scev.F, a.scev.F.Terminator(edge.From)
+	return a.Source.HasLines() &&
+		(f.Op(last) == ir.OpInvoke && edge.To != f.Targets(last)[0] || a.scev.B.CannotReturn(edge.To) && a.Source.IsFailure(edge, l))
 }
 
 // lastPass returns how often the body may begin after the last backedge.
@@ -88,7 +96,7 @@ func (a *Analysis) exactLimits(st *source.Statement, backedges expr.Expr, exits 
 	}
 	more := a.lastPass(st, exits)
 	if st.Test == 0 || more == 0 {
-		return []limit{{backedges, more}}
+		return []limit{{count: backedges, more: more}}
 	}
 	for _, exit := range exits {
 		if a.beforeBody(st, exit) {
@@ -113,7 +121,7 @@ func (a *Analysis) appendLimits(limits []limit, count expr.Expr, more int) []lim
 	if slices.ContainsFunc(limits, func(old limit) bool { return old.count == count && old.more <= more }) {
 		return limits
 	}
-	return append(limits, limit{count, more})
+	return append(limits, limit{count: count, more: more})
 }
 
 // bounds returns limits that no run exceeds, without those that only restate the width of a type.
@@ -124,6 +132,15 @@ func (a *Analysis) bounds(l flow.Loop) (limits []limit) {
 			limits = a.appendLimits(limits, exit.Max, 0)
 		}
 	}
+	if a.Source.HasNames() { // a pointer cannot step over the end of its vector
+		for _, t := range a.scev.Provisos(l) {
+			provisional := limit{t.Count, a.lastPass(st, count.Exits), t.Unless}
+			if t.Exit.From == st.Test {
+				provisional.more = 0
+			}
+			limits = append(limits, provisional)
+		}
+	}
 	if count.Bounded {
 		limits = a.appendLimits(limits, count.Max, a.lastPass(st, count.Exits))
 		if count.ConstantMax.BitLen() <= usefulBits && count.ConstantMax.Less(a.scev.RangeAt(count.Max, a.scev.F.FirstNonPhi(a.scev.G.Header(l))).U.Hi.Shr(1)) {
@@ -131,7 +148,7 @@ func (a *Analysis) bounds(l flow.Loop) (limits []limit) {
 		}
 	}
 	if most, ok := a.arrayBound(l); ok && (!count.Bounded || most.Less(count.ConstantMax)) {
-		limits = append(limits, limit{x.Const(most, 64), a.lastPass(st, count.Exits)})
+		limits = append(limits, limit{count: x.Const(most, 64), more: a.lastPass(st, count.Exits)})
 	}
 	return slices.DeleteFunc(limits, func(t limit) bool {
 		c, constant := x.Unsigned(t.count)
@@ -145,7 +162,7 @@ func (a *Analysis) formula(l flow.Loop, limits []limit, exact bool, assumed ...e
 	if len(limits) == 0 {
 		return nil
 	}
-	if c, ok := a.scev.X.Unsigned(limits[0].count); ok && len(limits) == 1 && (!exact || len(a.Source.Statement(l).Guards) == 0) {
+	if c, ok := a.scev.X.Unsigned(limits[0].count); ok && len(limits) == 1 && limits[0].unless == expr.None && (!exact || len(a.Source.Statement(l).Guards) == 0) {
 		return poly.Sum{{Value: poly.Const(c.Add(apint.New(int64(limits[0].more))))}}
 	}
 	scope, shortest := a.Source.Entering(l), 0

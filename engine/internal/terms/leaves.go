@@ -6,6 +6,7 @@ import (
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/memory"
+	"scevscript/engine/internal/scev"
 	"scevscript/engine/internal/source"
 )
 
@@ -123,24 +124,38 @@ func (n *namer) unchangedSince(where memory.Location, v ir.Value) bool {
 	}
 }
 
-// reading names e by a place that the loop reads and that holds e on entry, as after r->end = f().
-func (n *namer) reading(e expr.Expr) expr.Expr {
-	if n.loop == 0 || !n.Source.HasNames() {
-		return expr.None
+// A reading is a place that the loop reads, and what that holds on entry. It stands in for a variable.
+type reading struct {
+	load  ir.Value
+	read  scev.Read
+	value expr.Expr
+}
+
+// readings returns those of the loop that is being entered, such as r->end after r->end = f().
+func (n *namer) readings() []reading {
+	if n.places != nil || n.loop == 0 || !n.Source.HasNames() {
+		return n.places
 	}
+	n.places = []reading{}
 	accesses := n.scev.M.Accesses(n.loop)
 	for _, v := range accesses[:min(len(accesses), maxTerms)] {
 		r, ok := n.scev.ReadOf(v)
-		if !ok || n.scev.Of(v) == expr.None || n.x.Bits(n.scev.Of(v)) != n.x.Bits(e) || !n.x.DefinedBefore(r.Address, n.loop) {
+		if !ok || n.scev.Of(v) == expr.None || !n.x.DefinedBefore(r.Address, n.loop) {
 			continue
 		}
 		r.At = n.scope.At
-		if found := n.scev.Resolve(r); found == expr.None || n.x.PtrToInt(found) != e {
-			continue
-		}
-		if phrase, ok := n.spellRead(r.Kind, r.Address, n.f.Type(v)); ok {
-			return n.use(holder{Holder: source.Holder{Phrase: phrase}, leaf: n.x.PtrToInt(n.x.Unknown(v)), value: e})
+		if found := n.scev.Resolve(r); found != expr.None && n.x.PtrToInt(found) != expr.None {
+			n.places = append(n.places, reading{v, r, n.x.PtrToInt(found)})
 		}
 	}
-	return expr.None
+	return n.places
+}
+
+// useReading returns a leaf that stands for what a place holds, or None if the place has no name.
+func (n *namer) useReading(r reading) expr.Expr {
+	phrase, ok := n.spellRead(r.read.Kind, r.read.Address, r.read.Type)
+	if !ok {
+		return expr.None
+	}
+	return n.use(holder{Holder: source.Holder{Phrase: phrase}, leaf: n.x.PtrToInt(n.x.Unknown(r.load)), value: r.value})
 }

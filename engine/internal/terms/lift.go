@@ -11,6 +11,11 @@ import (
 	"scevscript/engine/internal/source"
 )
 
+const (
+	termRank      = 1 << 56 // of the first term: after nest's variables, with which Restate mixes these
+	alignmentBits = 12      // the most low bits of an address that a formula may speak of
+)
+
 // A lifter makes polynomials over terms of renamed expressions.
 //
 // An address is no term, but the distance between two is. So each pointer is lifted as an anchor plus a distance,
@@ -86,7 +91,6 @@ func (l *lifter) leaf(e expr.Expr) (p poly.Poly, signed, ok bool) {
 }
 
 func (l *lifter) variable(i int, phrase source.Phrase, span apint.Interval, v ir.Value, bits int) *poly.Atom {
-	const termRank = 1 << 56 // after nest's variables, with which Restate mixes these
 	symbol := nest.Symbol{Value: v, Bits: bits, Signed: phrase.Signed, Term: phrase.Text, Compound: phrase.Binding != source.Postfix}
 	return l.meter.Variable(termRank+uint64(i), poly.Between(span), symbol)
 }
@@ -128,8 +132,25 @@ func (l *lifter) address(i int) poly.Poly {
 	return anchor.Poly()
 }
 
-// comparesAddress reports whether e holds an address anywhere but in a difference or a comparison of two, as a
-// test for null or for alignment does. No distance can say that.
+// withoutAnchors reports whether the anchors have cancelled in p. One that is left only in remainders, as after a
+// test of alignment, becomes a term: its span has ruled out none of those.
+func (l *lifter) withoutAnchors(p poly.Poly) (poly.Poly, bool) {
+	if p.NeedsAllOf(l.anchors...) {
+		return p, false
+	}
+	for i, anchor := range l.anchors {
+		pointer := nest.SymbolOf(anchor)
+		if pointer.Compound {
+			pointer.Term = "(" + pointer.Term + ")"
+		}
+		number := source.Phrase{Text: "(unsigned long)" + pointer.Term, Binding: source.Prefix}
+		p = p.Substitute(anchor, l.variable(len(l.leaves)+i, number, apint.Domain(pointer.Bits, false), 0, pointer.Bits).Poly())
+	}
+	return p, true
+}
+
+// comparesAddress reports whether e holds an address anywhere but in a difference or a comparison of two, or in a
+// test of its alignment. No distance can say whether a pointer is null.
 func (n *namer) comparesAddress(e expr.Expr) bool {
 	_, ok := n.addresses(e)
 	return !ok
@@ -144,6 +165,10 @@ func (n *namer) addresses(e expr.Expr) (count apint.Int, ok bool) {
 		return count, n.isLeaf(e)
 	}
 	kind, args := x.Kind(e), x.Args(e)
+	if kind == expr.Trunc && x.Bits(e) <= alignmentBits && !n.Source.IsRust() {
+		_, ok = n.addresses(args[0])
+		return count, ok
+	}
 	if factor, rest := x.SplitFactor(e); kind == expr.Mul && !factor.Is(1) {
 		count, ok = n.addresses(rest)
 		return count.Mul(factor), ok
@@ -191,17 +216,18 @@ func (l *lifter) condition(e expr.Expr, at ir.Value, facts poly.Facts) (poly.Fac
 	return poly.Facts{poly.Below(poly.Poly{}, bit)}, ok
 }
 
-// number lifts a renamed integer, of which the analysis knew more before it was renamed.
-func (l *lifter) number(e, original expr.Expr, signed bool, at ir.Value, facts poly.Facts) (poly.Poly, bool) {
+// number lifts a renamed count, of which the analysis knew more before it was renamed.
+func (l *lifter) number(e, original expr.Expr, at ir.Value, facts poly.Facts) (poly.Poly, bool) {
 	if l.Source.HasNames() && l.comparesAddress(e) {
 		return poly.Poly{}, false
 	}
-	values := l.scev.RangeAt(original, at).View(signed)
-	p, ok := l.Congruent(e, at, facts)
-	if ok && p.IsOnlyResidue(values, l.x.Bits(e)) && (!p.Wraps() || !l.Source.HasLines()) {
-		return p, true
+	count := l.scev.Count(l.loop)
+	values := apint.Interval{Hi: count.ConstantMax}
+	if original != count.Exact || l.Source.HasLines() { // worth the search
+		values = l.scev.RangeAt(original, at).U
 	}
-	if p, ok = l.Exact(e, signed, at, facts); ok && p.Wraps() && l.Source.HasLines() {
+	p, ok := l.Number(e, values, l.Source.HasLines(), at, facts)
+	if ok && p.Wraps() && l.Source.HasLines() {
 		p = facts.With(poly.Within(p, values)...).Simplified(p)
 	}
 	return p, ok

@@ -3,6 +3,7 @@ package terms
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"scevscript/engine/internal/expr"
@@ -36,7 +37,15 @@ func (a *Analysis) Obstacle(l flow.Loop) *Obstacle {
 	case st.Reshaped:
 		return &Obstacle{Kind: "the optimiser has reshaped the loop", Text: "the optimiser has unrolled, peeled, split or vectorised it"}
 	}
-	in := inquiry{a, a.scev.Blame(l, func(e flow.Edge) bool { return a.Source.HasLines() && a.aborts(e, l) }), a.scev.F, l}
+	w, walks := a.walkOf(l)
+	in := inquiry{a, a.scev.Blame(l, func(e flow.Edge) bool { return a.aborts(e, l) || walks && e == w.exit }), a.scev.F, l}
+	if walks && w.writer != 0 {
+		o := in.mayChange(w.writer, w.container)
+		if w.exact {
+			o.Text += "; otherwise " + w.size.Format(a.Name)
+		}
+		return &o
+	}
 	switch {
 	case count.Exact == expr.None && (in.Exit != flow.Edge{} || len(count.Exits) == 0 || !count.Bounded):
 		o := in.obstacle()
@@ -60,6 +69,14 @@ func (in inquiry) called(v ir.Value, otherwise string) string {
 	return cmp.Or(in.Text(v), otherwise)
 }
 
+// callee names the function that a call runs, and not the variable that takes its result.
+func (in inquiry) callee(call ir.Value, otherwise string) string {
+	if name := in.Source.Callee(call); name != "" {
+		return name + "()"
+	}
+	return otherwise
+}
+
 // on says where an instruction is.
 func (in inquiry) on(v ir.Value) string {
 	if line := in.Source.Line(v); line != 0 {
@@ -81,9 +98,9 @@ func (in inquiry) obstacle() Obstacle {
 	case "loaded-value":
 		return in.load(in.Culprit, branch)
 	case "call-result":
-		o := say("a test depends on the result of a call", "the test depends on what %s returns", in.called(in.Culprit, "a call"+in.on(culprit)))
+		o := say("a test depends on the result of a call", "the test depends on what %s returns", in.callee(in.Culprit, "a call"+in.on(culprit)))
 		if in.wouldCount() && in.hasFixedOperands(in.Culprit, maxPromises) {
-			o.Advice = fmt.Sprintf("call %s once before the loop, if it always returns the same", in.called(in.Culprit, "it"))
+			o.Advice = fmt.Sprintf("call %s once before the loop, if it always returns the same", in.callee(in.Culprit, "it"))
 		}
 		return o
 	case "conditional-exit":
@@ -139,10 +156,20 @@ func (in inquiry) counter() string {
 
 // guarded advises checking the conditions of a conditional count, after which that is the count.
 func (in inquiry) guarded(o Obstacle) Obstacle {
-	if count := in.scev.Count(in.loop); count.Conditional == expr.None || len(count.Clashes) > 0 {
+	x, count := in.scev.X, in.scev.Count(in.loop)
+	if count.Conditional == expr.None || len(count.Clashes) > 0 {
 		return o
 	}
-	_, needs := in.Conditional(in.loop)
+	var needs []string
+	for _, condition := range count.Conditions {
+		if x.Kind(condition) == expr.UMax { // one alternative will do, but not the one that the loop does not run
+			either := x.Args(condition)
+			condition = either[max(0, slices.IndexFunc(either, func(e expr.Expr) bool { return !x.Contains(count.Conditional, x.Not(e)) }))]
+		}
+		if need := in.Condition(condition, in.loop); !slices.Contains(needs, need) {
+			needs = append(needs, need)
+		}
+	}
 	// A wrap or an IR name in a condition cannot be written down as it stands.
 	if text := strings.Join(needs, " and "); !in.Source.HasNames() || !strings.ContainsAny(text, "%(") {
 		o.Advice = "enter the loop only if " + text
@@ -191,30 +218,42 @@ func (in inquiry) load(load, branch ir.Value) Obstacle {
 	if load == 0 || in.f.Op(load) != ir.OpLoad {
 		return Obstacle{Kind: data, Text: "the test" + in.on(branch) + " depends on the data", Culprit: cmp.Or(load, branch)}
 	}
-	place := in.called(load, "what it reads"+in.on(load))
+	name := in.called(load, "")
+	place := cmp.Or(name, "what it reads"+in.on(load))
 	switch {
 	case in.f.Effects(load).Any(ir.Writes):
 		return Obstacle{Kind: "a test reads a volatile or an atomic", Text: place + " is volatile or atomic", Culprit: load}
 	case in.followsChain(load):
-		return Obstacle{Kind: "the loop follows a chain of pointers", Text: "it follows a chain of pointers, through " + place, Culprit: load}
+		o := Obstacle{Kind: "the loop follows a chain of pointers", Text: "it follows a chain of pointers", Culprit: load}
+		if name != "" {
+			o.Text += ", through " + name
+		}
+		return o
+	case !in.hasFixedOperands(load, maxPromises) && name == "":
+		return Obstacle{Kind: data, Text: "the test" + in.on(branch) + " depends on the data", Culprit: load}
 	case !in.hasFixedOperands(load, maxPromises):
 		return Obstacle{Kind: data, Text: "it ends at a test of " + place, Culprit: load}
 	}
-	o := Obstacle{Kind: "the loop may change what its test reads", Text: "the loop may change " + place, Culprit: load}
 	writer, certain := in.writer(load)
-	switch {
-	case writer == 0:
-	case certain:
-		o.Culprit, o.Text = writer, fmt.Sprintf("%s is changed%s", place, in.on(writer))
-	case in.f.Op(writer).IsCall():
-		o.Culprit, o.Text = writer, fmt.Sprintf("%s%s may change %s", in.called(writer, "a call"), in.on(writer), place)
-	default:
-		o.Culprit, o.Text = writer, fmt.Sprintf("the store to %s%s may change %s", in.called(writer, "memory"), in.on(writer), place)
+	o := in.mayChange(writer, place)
+	if o.Culprit = cmp.Or(writer, load); certain {
+		o.Text = fmt.Sprintf("%s is changed%s", place, in.on(writer))
 	}
 	if !certain && in.wouldCount() {
 		o.Advice = fmt.Sprintf("copy %s to a variable before the loop, if it cannot change", place)
 	}
 	return o
+}
+
+// mayChange blames a store or a call, if one is known, for what it may do to a place that a test reads.
+func (in inquiry) mayChange(writer ir.Value, place string) Obstacle {
+	who := "the loop"
+	if in.f.Op(writer).IsCall() {
+		who = in.callee(writer, "a call") + in.on(writer)
+	} else if writer != 0 {
+		who = "the store to " + in.called(writer, "memory") + in.on(writer)
+	}
+	return Obstacle{Kind: "the loop may change what its test reads", Text: who + " may change " + place, Culprit: writer}
 }
 
 // followsChain reports whether a load reads through a pointer that the loop itself replaces by a loaded one.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/poly"
 	"scevscript/engine/internal/source"
@@ -32,7 +33,7 @@ func (n *namer) question(limits []limit, exact bool) (q question, ok bool) {
 	q = question{namer: n, exact: exact}
 	for _, t := range limits {
 		if renamed := n.rename(t.count); renamed != expr.None {
-			q.limits, q.originals = append(q.limits, limit{renamed, t.more}), append(q.originals, t.count)
+			q.limits, q.originals = append(q.limits, limit{renamed, t.more, t.unless}), append(q.originals, t.count)
 			q.leaves = n.appendLeaves(q.leaves, renamed)
 		} else if exact {
 			return q, false
@@ -47,7 +48,7 @@ func (n *namer) question(limits []limit, exact bool) (q question, ok bool) {
 // readBranches sorts the branches above the loop. A guard must become part of an exact formula. A branch that is
 // not known to precede the statement may be a guard too, and making it part of the formula is right either way.
 func (q *question) readBranches() {
-	guards := q.Source.Statement(q.loop).Guards
+	guards := slices.DeleteFunc(slices.Clone(q.Source.Statement(q.loop).Guards), q.isCheck)
 	for _, guard := range guards {
 		q.conjuncts(guard, func(t test) {
 			if t.e = q.rename(t.e); t.e != expr.None && (q.exact || q.within(q.leaves, t.e) != expr.None) {
@@ -64,10 +65,33 @@ func (q *question) readBranches() {
 				tests = append(tests, t)
 			}
 		})
-		if !slices.Contains(guards, branch) && q.Source.Precedes(branch, q.loop) {
+		if !slices.Contains(guards, branch) && (q.Source.Precedes(branch, q.loop) || q.isCheck(branch)) {
 			q.given = append(tests, q.given...)
 		} else {
 			q.guards = append(tests, q.guards...)
+		}
+	}
+	q.readOuterLoops()
+}
+
+// isCheck reports whether the other way of a branch above the loop is a panic or the like.
+func (q *question) isCheck(b source.Branch) bool {
+	_, yes, other := q.f.CondBr(b.At)
+	if !b.Taken {
+		other = yes
+	}
+	return q.aborts(flow.Edge{From: q.f.BlockOf(b.At), To: other}, q.loop)
+}
+
+// readOuterLoops adds what the test of a rotated loop around this one would have shown, had it stayed at the top.
+func (q *question) readOuterLoops() {
+	g, x := q.scev.G, q.x
+	for l, n := g.Parent(q.loop), 0; l != flow.NoLoop && n < maxOuterLoops; l, n = g.Parent(l), n+1 {
+		if most := q.scev.StrictCount(l).Max; most != expr.None && x.Kind(most) != expr.Constant && q.Source.Statement(l).Test == 0 {
+			iteration := x.AddRec(l, x.Int(0, x.Bits(most)), x.Int(1, x.Bits(most)))
+			if e := q.within(q.leaves, x.ICmp(ir.ULE, iteration, most)); e != expr.None {
+				q.given = append(q.given, test{e: e, at: q.scope.At})
+			}
 		}
 	}
 }
@@ -90,12 +114,19 @@ func (q *question) answer(anchor expr.Expr) (p poly.Poly, ok bool) {
 	if len(q.guards) > 0 || q.unknown {
 		l.known = 0
 	}
+	if g := q.scev.G; len(q.guards) > 0 && !q.unknown && g.LoopOfValue(q.guards[0].at) == g.Parent(q.loop) {
+		l.known = q.guards[0].at
+	}
 	budget := fuel
 	if !q.Source.HasLines() {
 		budget = -1 // intervals are quick, and enough for the IR's names
 	}
-	l.meter.Run(budget, func() { p, ok = q.lift(l, top) })
-	return p, ok && !p.Mentions(l.anchors...)
+	l.meter.Run(budget, func() {
+		if p, ok = q.lift(l, top); ok {
+			p, ok = l.withoutAnchors(p)
+		}
+	})
+	return p, ok
 }
 
 func (q *question) lift(l *lifter, top ir.Value) (poly.Poly, bool) {
@@ -108,7 +139,7 @@ func (q *question) lift(l *lifter, top ir.Value) (poly.Poly, bool) {
 	}
 	for _, t := range q.given {
 		if facts, passes, ok := read(t, given); ok {
-			given = facts.With(passes...)
+			given = facts.With(passes...).Sharpened()
 		}
 	}
 	inside := given
@@ -118,7 +149,7 @@ func (q *question) lift(l *lifter, top ir.Value) (poly.Poly, bool) {
 			given = facts
 		}
 		if ok {
-			inside, entered = facts.With(passes...), entered.With(passes...)
+			inside, entered = facts.With(passes...).Sharpened(), entered.With(passes...)
 		}
 		unknown = unknown || !ok && slices.ContainsFunc(q.Source.Statement(q.loop).Guards, func(b source.Branch) bool { return b.At == t.at })
 	}
@@ -135,11 +166,12 @@ func (q *question) lift(l *lifter, top ir.Value) (poly.Poly, bool) {
 	if !ok || unknown && q.exact {
 		return least, false
 	}
-	if unknown { // where a guard fails, the formula may be anything
-		least = given.Max(least, poly.Poly{})
+	outside := poly.Int(int64(q.Source.Statement(q.loop).Slack)) // how often the body may begin if a guard fails
+	if unknown {                                                 // there the formula may be anything
+		least = given.Max(least, outside)
 	}
 	if q.Source.HasLines() {
-		return given.Shortest(given.If(entered, least, poly.Poly{}), q.Name), true
+		return given.Shortest(given.If(entered, least, outside), q.Name), true
 	}
 	return least, true
 }
@@ -147,7 +179,12 @@ func (q *question) lift(l *lifter, top ir.Value) (poly.Poly, bool) {
 // least lifts the limits and takes their minimum.
 func (q *question) least(l *lifter, top ir.Value, facts poly.Facts) (least poly.Poly, found bool) {
 	for i, t := range q.limits {
-		p, ok := l.number(t.count, q.originals[i], false, top, facts)
+		if t.unless != expr.None {
+			if void, ok := l.condition(q.within(q.leaves, t.unless), top, facts); !ok || !facts.Excludes(void) {
+				continue
+			}
+		}
+		p, ok := l.number(t.count, q.originals[i], top, facts)
 		if !ok || !q.exact && !(poly.Sum{{Value: p}}).Useful() && p.Degree() > 0 {
 			if q.exact {
 				return p, false

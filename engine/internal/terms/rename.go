@@ -22,7 +22,8 @@ type namer struct {
 	whole   bool // name the largest parts that a variable holds, and not the smallest
 	anyTime bool // take a load for what its place holds now, as a message about that very load may
 
-	holders  []holder // nil until needed; the best names first
+	holders  []holder  // nil until needed; the best names first
+	places   []reading // nil until needed
 	names    map[expr.Expr]name
 	renamed  map[expr.Expr]expr.Expr
 	depth    int
@@ -191,32 +192,48 @@ func (n *namer) renameWhole(e, nameless expr.Expr) expr.Expr {
 	_, nameless = x.SplitFactor(nameless)
 	n.depth++
 	defer func() { n.depth-- }()
-	if leaf := n.reading(e); leaf != expr.None {
-		return leaf
-	} else if leaf = n.holding(e, true); leaf != expr.None {
+	for _, r := range n.readings() {
+		if r.value == e {
+			if leaf := n.useReading(r); leaf != expr.None {
+				return leaf
+			}
+		}
+	}
+	if leaf := n.holding(e, true); leaf != expr.None {
 		return leaf
 	}
 	for _, h := range n.variables() {
 		if x.Kind(h.value).IsExtension() && x.Arg(h.value, 0) == e {
 			return x.Trunc(n.use(h), x.Bits(e))
 		}
-		if x.Bits(h.value) != x.Bits(e) || x.Kind(h.value) != expr.Add && x.Kind(e) != expr.Add {
-			continue
+		if rest, sign := n.beside(e, h.value); rest != expr.None {
+			return x.Add(rest, x.Scale(n.use(h), sign))
 		}
-		if x.Kind(nameless) != expr.AddRec && !x.Contains(h.value, nameless) {
-			continue
-		}
-		for _, sign := range []apint.Int{apint.New(1), apint.New(-1)} {
-			rest := x.Sub(e, x.Scale(h.value, sign))
-			if x.Size(rest) >= x.Size(e)+x.Size(h.value)-1 || x.Contains(rest, e) {
-				continue // nothing has cancelled
-			}
-			if rest = n.rename(rest); rest != expr.None {
-				return x.Add(rest, x.Scale(n.use(h), sign))
+	}
+	for _, r := range n.readings() {
+		if rest, sign := n.beside(e, r.value); rest != expr.None {
+			if leaf := n.useReading(r); leaf != expr.None {
+				return x.Add(rest, x.Scale(leaf, sign))
 			}
 		}
 	}
 	return expr.None
+}
+
+// beside writes e as rest + sign*value, where something cancels and the rest can be renamed. Otherwise rest is None.
+func (n *namer) beside(e, value expr.Expr) (rest expr.Expr, sign apint.Int) {
+	x := n.x
+	if x.Bits(value) != x.Bits(e) || x.Kind(value) != expr.Add && x.Kind(e) != expr.Add {
+		return expr.None, sign
+	}
+	for _, sign = range []apint.Int{apint.New(1), apint.New(-1)} {
+		if rest = x.Sub(e, x.Scale(value, sign)); x.Size(rest) < x.Size(e)+x.Size(value)-1 && !x.Contains(rest, e) {
+			if rest = n.rename(rest); rest != expr.None {
+				return rest, sign
+			}
+		}
+	}
+	return expr.None, sign
 }
 
 // quotient returns a signed division or shift by a constant in operations that the algebra has, or None.

@@ -18,7 +18,11 @@ const intBits = 32 // C computes in nothing narrower
 // store it is the place written. It is "" if there is no telling.
 func (a *Analysis) Text(v ir.Value) string {
 	f := a.scev.F
-	if name := f.SourceName(v); name != "" && f.Op(v) != ir.OpLoad || !a.Source.HasNames() {
+	name := f.SourceName(v)
+	if strings.HasPrefix(name, "__") { // the library's or the compiler's own
+		name = ""
+	}
+	if name != "" && f.Op(v) != ir.OpLoad || !a.Source.HasNames() {
 		return name
 	}
 	at := v
@@ -29,7 +33,10 @@ func (a *Analysis) Text(v ir.Value) string {
 	n.anyTime, n.whole = true, true
 	phrase, ok := n.spellValue(v)
 	if !ok {
-		return f.SourceName(v)
+		return name
+	}
+	if container, length := phrase.Container(); length != "" { // one of its own pointers
+		return container
 	}
 	return phrase.Text
 }

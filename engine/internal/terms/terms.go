@@ -25,11 +25,12 @@ import (
 
 // Limits on work and on the size of an answer. Reaching one loses the formula.
 const (
-	maxTerms    = 32
-	maxDepth    = 12 // of names within names, as in a->b[c->d]
-	maxPromises = 16 // instructions whose no-wrap flags are read
-	maxAnchors  = 4  // pointers from which distances are tried
-	fuel        = 60_000
+	maxTerms      = 32
+	maxDepth      = 12 // of names within names, as in a->b[c->d]
+	maxPromises   = 16 // instructions whose no-wrap flags are read
+	maxAnchors    = 4  // pointers from which distances are tried
+	maxOuterLoops = 3  // whose counts are taken as facts
+	fuel          = 60_000
 
 	// usefulBits separates constant bounds that say something about a program from those that restate a type's width.
 	usefulBits = 24

@@ -41,3 +41,21 @@ func FindBlame(values *evolution.Evolution, l flow.Loop, s *Solution, ignored fu
 	}
 	return blame
 }
+
+// A Proviso says that an exit is taken by iteration Count, unless an i1 holds on entry.
+type Proviso struct {
+	Exit          flow.Edge
+	Count, Unless expr.Expr
+}
+
+// Provisos returns the tests of l that have a count but for one case in which they never fail.
+func Provisos(values *evolution.Evolution, l flow.Loop, s *Solution) (found []Proviso) {
+	for i, edge := range values.G.Exits(l) {
+		for _, t := range s.limits[i] {
+			if !t.never && t.count != expr.None && t.unless != expr.None && t.gate == expr.None && len(t.needs) == 0 {
+				found = append(found, Proviso{edge, t.count, t.unless})
+			}
+		}
+	}
+	return found
+}
