@@ -67,6 +67,24 @@ func TestPassesInAnyOrderKeepLoopsOverMemoryAndTheirAnalysisRight(t *testing.T) 
 	testGenerated(t, func(shape *gen.Options) { shape.Memory, shape.Depth = true, min(shape.Depth, 2) })
 }
 
+func TestClaimsThatRestOnTheCallersHold(t *testing.T) {
+	tested := 0
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		text := gen.Program(seed, gen.Options{Memory: true, Called: true, Bits: 8})
+		f := noError(noError(Parse(t.Context(), fmt.Sprint("seed ", seed), text)).Function(gen.Entry))
+		for _, claim := range noError(f.Check(noError(f.Inputs(16, seed)), InterpretOptions{Steps: 2000})).Claims {
+			if claim.Verdict == "refuted" {
+				t.Fatalf("seed %d: %v refutes that %s: %s\n%s", seed, claim.Args, claim.Statement, claim.Why, text)
+			} else if claim.Verdict == "not refuted" && claim.Kind == "count" {
+				tested++
+			}
+		}
+	}
+	if tested < int(*seeds)/4 {
+		t.Errorf("only %d counts were tested", tested)
+	}
+}
+
 func testGenerated(t *testing.T, adjust func(*gen.Options)) {
 	opts, compared := InterpretOptions{Steps: 2000}, 0
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {

@@ -122,14 +122,14 @@ func (b *Loops) inspectEffects(l flow.Loop, own []ir.Block) {
 				info.mayStop = true
 				stallAt(v)
 			}
-			info.observable = info.observable || isProgress(f, v, effects)
+			info.observable = info.observable || IsProgress(f, v, effects)
 		}
 	}
-	info.mustEnd = f.Attrs().Has(ir.WillReturn) || !info.observable && b.mustProgress(l)
+	info.mustEnd = f.Attrs().Has(ir.WillReturn) || !info.observable && b.MustProgress(l)
 }
 
-// isProgress reports whether v may interact with the environment, which lets a mustprogress loop run for ever.
-func isProgress(f *ir.Func, v ir.Value, effects ir.Effects) bool {
+// IsProgress reports whether v may interact with the environment, which lets a mustprogress loop run for ever.
+func IsProgress(f *ir.Func, v ir.Value, effects ir.Effects) bool {
 	if effects.Any(ir.Synchronizes) {
 		return true
 	}
@@ -143,7 +143,8 @@ func isProgress(f *ir.Func, v ir.Value, effects ir.Effects) bool {
 	return f.CallAttrs(v)&ir.ArgMemOnly == 0
 }
 
-func (b *Loops) mustProgress(l flow.Loop) bool {
+// MustProgress reports whether l may go round for ever only if it does something that IsProgress.
+func (b *Loops) MustProgress(l flow.Loop) bool {
 	return b.f.Attrs().Has(ir.MustProgress) || !slices.ContainsFunc(b.g.Latches(l), func(latch ir.Block) bool {
 		_, marked := b.f.LoopProperty(b.f.Last(latch), "llvm.loop.mustprogress")
 		return !marked

@@ -77,7 +77,7 @@ func trapsWithin(f *ir.Func, v ir.Value, hasRun func(ir.Value) bool, depth int) 
 		return false
 	}
 	for use := range f.Uses(v) {
-		switch i := int(use.Index); {
+		switch i := use.Index; {
 		case !hasRun(use.User):
 		case NeedsDefined(f, use.User, i):
 			return true

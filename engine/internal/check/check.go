@@ -8,6 +8,7 @@ package check
 
 import (
 	"context"
+	"slices"
 
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/claim"
@@ -50,6 +51,7 @@ func (r *Report) Refuted() []*Finding {
 // Run calls entry on each input. It asks claimsOf once for each function that gets called, and nil means none.
 func Run(ctx context.Context, entry *ir.Func, claimsOf func(*ir.Func) *claim.Set, inputs [][]apint.Int, opts interp.Options) *Report {
 	c := &checker{claimsOf: claimsOf, subjects: map[*ir.Func]*subject{}}
+	c.givesPointers = slices.ContainsFunc(entry.Params(), func(param ir.Value) bool { return !entry.Type(param).IsInt() && !entry.Type(param).IsFloat() })
 	c.report.Runs = map[interp.Status]int{}
 	opts.Watch = c.watch
 	m := interp.New(ctx, entry.Module, opts)
@@ -72,6 +74,8 @@ type checker struct {
 	report   Report
 	run      int
 	reached  []*Finding // in this run
+
+	givesPointers bool // the runs may make up objects that no caller in the program would pass
 }
 
 // A subject holds a function's findings by the events that test them.
@@ -90,7 +94,7 @@ func (c *checker) watch(frame *interp.Frame) interp.Watcher {
 		s = c.newSubject(c.claimsOf(frame.Func))
 		c.subjects[frame.Func] = s
 	}
-	if s == nil {
+	if s == nil || s.Called && c.givesPointers {
 		return nil
 	}
 	w := &watcher{checker: c, subject: s, frame: frame, iteration: make([]int64, len(s.leaving))}

@@ -86,10 +86,12 @@ type Set struct {
 	Claims []Claim
 	// Assumed are conditions on the parameters, which all callers meet. The claims say nothing of other calls.
 	Assumed []expr.Expr
+	// Called says that they also rest on the objects that the callers pass, and so of none that a test makes up.
+	Called bool
 }
 
 // With returns a set of other claims about the same function.
-func (s *Set) With(claims ...Claim) *Set { return &Set{s.F, s.G, s.X, claims, s.Assumed} }
+func (s *Set) With(claims ...Claim) *Set { return &Set{s.F, s.G, s.X, claims, s.Assumed, s.Called} }
 
 // Covers reports whether an ExitValue claim speaks of leaving by an edge.
 func (s *Set) Covers(c *Claim, exit flow.Edge) bool {

@@ -25,7 +25,7 @@ type stated struct {
 
 func newCollector(a *scev.Analysis) *collector {
 	a.Complete()
-	return &collector{&Set{F: a.F, G: a.G, X: a.X, Assumed: a.Assumed()}, a, map[stated]bool{}}
+	return &collector{&Set{F: a.F, G: a.G, X: a.X, Assumed: a.Assumed(), Called: a.M.View().PresumedCallers()}, a, map[stated]bool{}}
 }
 
 // add keeps a claim, unless the analysis had no answer.

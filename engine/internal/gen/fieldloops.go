@@ -144,9 +144,8 @@ func (b *builder) memoryStatements(depth int) {
 	}
 }
 
-// memoryNests emits the whole body of a program with Options.Memory.
+// memoryNests emits the loops of a program with Options.Memory.
 func (b *builder) memoryNests() {
-	b.populate()
 	for nests := 0; nests < max(1, b.opts.Nests) || b.chance(25); nests++ {
 		b.memoryLoop(b.opts.Depth)
 		b.memoryStatements(1)

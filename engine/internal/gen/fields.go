@@ -1,6 +1,9 @@
 package gen
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // With Options.Memory a program keeps its bounds and counters in structures, and reaches them through pointers that overlap
 // for some arguments. Every access has a type that C allows for it, so its metadata is true.
@@ -8,8 +11,9 @@ import "fmt"
 //	struct s { int n, pos; int cells[4]; short other; char text[6]; struct s *next; };
 //
 // An int has 8 bits. The last byte of text is always 0.
-const structures = `%s = type { i8, i8, [4 x i8], i16, [6 x i8], ptr }
-@s0 = global %s { i8 3, i8 0, [4 x i8] c"\01\02\00\05", i16 2, [6 x i8] c"ab c\00\00", ptr @s1 }
+const structureType = "%s = type { i8, i8, [4 x i8], i16, [6 x i8], ptr }\n"
+
+const structures = `@s0 = global %s { i8 3, i8 0, [4 x i8] c"\01\02\00\05", i16 2, [6 x i8] c"ab c\00\00", ptr @s1 }
 @s1 = internal global %s { i8 5, i8 1, [4 x i8] c"\04\00\01\02", i16 7, [6 x i8] c"a\00bcd\00", ptr @s0 }
 @limit = global i8 4
 @private = internal global i8 6
@@ -58,16 +62,20 @@ func (b *builder) populate() {
 	w := &b.world
 	w.structs = []string{"@s0", "@s1", b.temporary("alloca %%s"), b.temporary("call ptr @malloc(i64 24)")}
 	if b.chance(50) {
-		w.structs[3] = b.callHelper("fresh")
+		w.structs[3] = b.callHelper("fresh", "i64 24")
 	}
 	for _, s := range w.structs[2:] {
 		b.emit("call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %s, i64 24, i1 false)", s, pick(b, "@s0", "@s1"))
 	}
-	for range 2 {
+	mixes := 2 // each lets objects escape
+	if b.opts.Called {
+		mixes = pick(b, 0, 0, 1)
+	}
+	for range mixes {
 		w.structs = append(w.structs, b.either(pick(b, w.structs...), pick(b, w.structs...)))
 	}
 	w.ints = []string{"@limit"}
-	for range 2 {
+	for range mixes {
 		w.ints = append(w.ints, b.either(b.intField().address(), pick(b, b.intField().address(), "@limit")))
 	}
 	for range 3 {
@@ -77,6 +85,28 @@ func (b *builder) populate() {
 		b.callHelper("opaque")
 	}
 	w.structs = []string{pick(b, w.structs...), pick(b, w.structs...), pick(b, w.structs[2:]...)}
+}
+
+// handOver ends the entry with calls of an internal function, and begins that. It returns the function's first line.
+func (b *builder) handOver(entry string) string {
+	w, result := &b.world, ""
+	var params []string
+	for _, param := range b.scope[:b.params] {
+		params = append(params, b.typed(param))
+	}
+	integers := strings.Join(params, ", ")
+	for range pick(b, 1, 1, 2) {
+		if b.chance(25) {
+			b.disturb()
+		}
+		result = b.temporary("call i%d @loops(%s, ptr %s, ptr %s, ptr %s)", b.opts.Bits, integers,
+			pick(b, w.structs...), pick(b, "@s0", "@s1", pick(b, w.structs...)), pick(b, pick(b, w.ints...), b.intField().address()))
+	}
+	b.emit("ret i%d %s", b.opts.Bits, result)
+	b.declare("%s", b.function(entry))
+	b.blocks, b.scope, *w = nil, b.scope[:b.params], world{[]string{"%p", "%p", "%q"}, []string{"%r"}}
+	b.place(b.newBlock("entry"))
+	return fmt.Sprintf("define internal i%d @loops(%s, ptr %%p, ptr %%q, ptr %%r)%s", b.opts.Bits, integers, b.maybe(40, " mustprogress"))
 }
 
 func (b *builder) parameter() value { return b.scope[b.rng.IntN(b.params)] }
@@ -175,8 +205,11 @@ func (b *builder) disturb() {
 		b.emit("call void @llvm.memset.p0.i64(ptr %s, i8 1, i64 %d, i1 false)", b.field(b.structure()(), pick(b, 0, 1, 2)), pick(b, 1, 2, 3))
 	case n < 76:
 		b.callHelper(pick(b, "set", "keep"), "ptr "+b.intField().address())
-	case n < 90:
+	case n < 86:
 		b.callHelper(pick(b, "advance", "advance_twice", "shrink", "set_other"), "ptr "+b.structure()())
+	case n < 92:
+		b.callHelper(pick(b, "set_either", "set_in_turn"), "ptr "+b.intField().address(), "ptr "+pick(b, b.world.ints...),
+			b.typed(b.convert(b.parameter(), 2)))
 	default:
 		b.callHelper(pick(b, "poke", "spend", "opaque"))
 	}

@@ -29,6 +29,7 @@ type Options struct {
 	Arrays bool   // mostly counted loops that walk arrays, as strength reduction likes them
 	Rare   bool   // also the idioms and control flow of rare.go
 	Memory bool   // instead of all that, loops whose bounds and counters live in memory (fields.go)
+	Called bool   // with Memory, the loops are in an internal function that the entry passes pointers to
 	Typed  bool   // typed pointers, and no syntax newer than LLVM 14
 	Triple string // x86-64 Linux if empty
 }
@@ -55,6 +56,9 @@ func Program(seed uint64, opts Options) string {
 	b.place(b.newBlock("entry"))
 	if opts.Memory {
 		b.opts.Typed = false
+		if b.populate(); opts.Called {
+			signature = b.handOver(signature)
+		}
 		b.memoryNests()
 	} else {
 		b.nests()
@@ -91,7 +95,20 @@ func (b *builder) signature() string {
 func (b *builder) module(signature string) string {
 	var out strings.Builder
 	out.WriteString("target datalayout = \"e-m:e-i64:64-i128:128-n8:16:32:64-S128\"\n")
-	fmt.Fprintf(&out, "target triple = %q\n\n%s {\n", b.opts.Triple, signature)
+	fmt.Fprintf(&out, "target triple = %q\n\n", b.opts.Triple)
+	if b.opts.Memory { // LLVM needs it before its first use
+		out.WriteString(structureType)
+	}
+	out.WriteString(b.function(signature) + "\n\n")
+	for _, line := range slices.Sorted(maps.Keys(b.declared)) {
+		out.WriteString(line + "\n")
+	}
+	return out.String()
+}
+
+func (b *builder) function(signature string) string {
+	var out strings.Builder
+	out.WriteString(signature + " {\n")
 	for _, block := range b.blocks {
 		fmt.Fprintf(&out, "%s:\n", block.name)
 		for _, phi := range block.phis {
@@ -101,9 +118,5 @@ func (b *builder) module(signature string) string {
 			fmt.Fprintf(&out, "  %s\n", line)
 		}
 	}
-	out.WriteString("}\n\n")
-	for _, line := range slices.Sorted(maps.Keys(b.declared)) {
-		out.WriteString(line + "\n")
-	}
-	return out.String()
+	return out.String() + "}"
 }

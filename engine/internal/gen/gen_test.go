@@ -43,7 +43,7 @@ func TestLLVMAcceptsPrograms(t *testing.T) {
 			}
 			for seed := range uint64(12) {
 				opts := Varied(seed)
-				opts.Typed, opts.Rare, opts.Memory = typed, true, !typed && seed%3 == 0
+				opts.Typed, opts.Rare, opts.Memory, opts.Called = typed, true, !typed && seed%3 == 0, seed%2 == 0
 				cmd := exec.Command(tool, "-disable-output")
 				cmd.Stdin = strings.NewReader(Program(seed, opts))
 				if out, err := cmd.CombinedOutput(); err != nil {

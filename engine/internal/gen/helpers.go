@@ -41,7 +41,13 @@ func helper(name string) (result, text string, calls []string) {
 	case "same":
 		return "ptr", "(ptr %p) {\nbr label %on\non:\nret ptr %p", nil
 	case "fresh":
-		return "ptr", "() {\n%p = call ptr @malloc(i64 24)\nret ptr %p", nil
+		return "ptr", "(i64 %size) {\n%p = call ptr @malloc(i64 %size)\nret ptr %p", nil
+	case "set_either":
+		return "void", "(ptr nocapture %p, ptr nocapture %q, i2 %n) {\n%c = trunc i2 %n to i1\n%r = select i1 %c, ptr %p, ptr %q\n" +
+			"call void @set(ptr %r)\nret void", []string{"set"}
+	case "set_in_turn":
+		return "void", "(ptr %p, ptr %q, i2 %n) {\n%c = icmp eq i2 %n, 0\nbr i1 %c, label %last, label %on\non:\n%m = add i2 %n, -1\n" +
+			"call void @set_in_turn(ptr %q, ptr %p, i2 %m)\nret void\nlast:\ncall void @set(ptr %p)\nret void", []string{"set"}
 	}
 	return "void", "() {\nfence seq_cst\nret void", nil
 }

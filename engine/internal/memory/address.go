@@ -35,17 +35,20 @@ type offset struct {
 	least, most int64
 }
 
-// split takes a pointer apart twice: over the constant steps before it, and over all steps. The first tells two fields of
-// a[i] apart, and the second tells s->a[i] from s->n.
-func (p *pointers) split(pointer ir.Value) (near, far offset) {
+// split takes a pointer apart three times: over the constant steps before it, over one variable step as well, and over all
+// steps. The first tells two fields of a[i] apart, the second a[i].b[j] from a[i].n, and the third s->b[j][k] from s->n.
+func (p *pointers) split(pointer ir.Value) (near, middle, far offset) {
 	f := p.f
 	far = offset{base: f.StripPointerCasts(pointer)}
-	near = far
+	near, middle = far, far
 	// Offsets below this cannot wrap round to meet each other.
 	limit := int64(1) << (min(f.Module.Layout.IndexBits(f.Type(pointer)), 60) - 2)
-	moved := span{}
+	moved, variable := span{}, 0
 	for steps := 0; steps < maxSteps && f.Op(far.base) == ir.OpGEP; steps++ {
-		moved = moved.shifted(p.reach(far.base))
+		least, most := p.reach(far.base)
+		if moved = moved.shifted(least, most); least != most {
+			variable++
+		}
 		if moved.lo < -limit {
 			moved.lo = -infinite
 		}
@@ -58,8 +61,11 @@ func (p *pointers) split(pointer ir.Value) (near, far offset) {
 		if far = (offset{f.StripPointerCasts(f.Arg(far.base, 0)), moved.lo, moved.hi}); far.least == far.most {
 			near = far
 		}
+		if variable <= 1 {
+			middle = far
+		}
 	}
-	return near, far
+	return near, middle, far
 }
 
 // reach bounds the bytes by which a getelementptr moves its base.
@@ -93,13 +99,13 @@ func (p *pointers) reach(gep ir.Value) (least, most int64) {
 
 // A Location is the memory that one access, or one effect of a call, may touch.
 type Location struct {
-	kind      objectKind
-	object    ir.Value   // none for what a callee reaches by itself
-	global    *ir.Global // of a variable
-	since     ir.Value   // escapes up to this value can have led to it
-	near, far place
-	tag       *typeTag
-	access    ir.Value // the instruction whose scopes apply, or none
+	kind              objectKind
+	object            ir.Value   // none for what a callee reaches by itself
+	global            *ir.Global // of a variable
+	since             ir.Value   // escapes up to this value can have led to it
+	near, middle, far place
+	tag               *typeTag
+	access            ir.Value // the instruction whose scopes apply, or none
 }
 
 // A place is a span from a base, which is none for the location's global variable.
@@ -145,6 +151,9 @@ func (m *Function) through(pointer ir.Value, bytes span) Location {
 		near: place{at.near.base, bytes.shifted(at.near.least, at.near.most)},
 		far:  place{at.far.base, bytes.shifted(at.far.least, at.far.most)},
 	}
+	if at.middle.base != at.far.base {
+		loc.middle = place{at.middle.base, bytes.shifted(at.middle.least, at.middle.most)}
+	}
 	if at.kind == variable {
 		loc.global = m.view.canonical(m.f.GlobalOf(at.object))
 		if loc.far.base == at.object {
@@ -156,9 +165,9 @@ func (m *Function) through(pointer ir.Value, bytes span) Location {
 
 // An address is what is remembered of a pointer.
 type address struct {
-	kind      objectKind
-	object    ir.Value
-	near, far offset
+	kind              objectKind
+	object            ir.Value
+	near, middle, far offset
 }
 
 func (m *Function) addressOf(pointer ir.Value) *address {
@@ -166,7 +175,7 @@ func (m *Function) addressOf(pointer ir.Value) *address {
 	if state.address == 0 {
 		at := address{object: m.object(pointer)}
 		at.kind = m.kindOf(at.object)
-		at.near, at.far = m.split(pointer)
+		at.near, at.middle, at.far = m.split(pointer)
 		m.addresses = append(m.addresses, at)
 		state.address = int32(len(m.addresses))
 	}

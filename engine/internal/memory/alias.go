@@ -28,6 +28,7 @@ func (m *Function) overlap(a, b *Location, across flow.Loop, written bool) bool 
 	switch {
 	case m.sameBase(a, b, a.far.base, b.far.base, across) && !a.far.overlaps(b.far.span):
 	case !typesMeet(a.tag, b.tag):
+	case m.apart(a.near, b.middle, across), m.apart(a.middle, b.near, across), m.apart(a.middle, b.middle, across):
 	case (a.kind == errno || a.kind == streams) && !b.mayBeOwnedBy(a.kind):
 	case (b.kind == errno || b.kind == streams) && !a.mayBeOwnedBy(b.kind):
 	case m.separate(*a, *b, written):
@@ -36,6 +37,11 @@ func (m *Function) overlap(a, b *Location, across flow.Loop, written bool) bool 
 		return true
 	}
 	return false
+}
+
+// apart reports whether two places lie at different offsets from one pointer.
+func (m *Function) apart(a, b place, across flow.Loop) bool {
+	return a.base != 0 && b.base != 0 && !a.overlaps(b.span) && m.sameBase(nil, nil, a.base, b.base, across)
 }
 
 // maxScalar is the size of the largest value that programs read as another type.

@@ -86,6 +86,7 @@ const (
 
 func TestWhichLoopsLeaveALoadAlone(t *testing.T) {
 	const failing = "(ptr %x, i1 %c) {; br i1 %c, label %bad, label %good; bad:; WRITE %x; UNKNOWN(); unreachable; good:; ret void; }"
+	const choosing = "(ptr captures(none) %x, ptr captures(none) %y, i1 %c) {; %z = select i1 %c, ptr %x, ptr %y; WRITE %z; ret void; }"
 	for _, test := range []struct {
 		name                       string
 		known                      int
@@ -162,6 +163,23 @@ func TestWhichLoopsLeaveALoadAlone(t *testing.T) {
 			other: "define void @g(ptr %x) {; WRITE %x; %y = GEP i8, ptr %x, i64 4; call void @g(ptr %y); ret void; }"},
 		{name: "a cycle that writes another type", known: everybody, body: "READ %p:int; call void @g(ptr %q)",
 			other: "define void @g(ptr %x) {; call void @h(ptr %x); ret void; }; define void @h(ptr %x) {; WRITE %x:float; call void @g(ptr %x); ret void; }"},
+		{name: "a callee that chooses among arguments which it does not capture", body: "READ %slot; call void @g(ptr %slot, ptr %p, i1 %c)",
+			other: "define void @g" + choosing},
+		{name: "a caller of such a callee", body: "READ %slot; call void @h(ptr %slot)",
+			other: "define void @h(ptr %x) {; call void @g(ptr %x, ptr @a, i1 true); ret void; }; define void @g" + choosing},
+		{name: "a recursion that stays in its field", known: everybody, body: "READ %p; call void @g(ptr %p)",
+			other: "define void @g(ptr %x) {; %y = GEP i8, ptr %x, i64 4; WRITE %y; call void @g(ptr %x); ret void; }"},
+		{name: "a recursion that swaps its arguments", body: "READ %slot; call void @g(ptr %r, ptr %slot)",
+			other: "define void @g(ptr %x, ptr %y) {; WRITE %x; call void @g(ptr %y, ptr %x); ret void; }"},
+		{name: "a recursion that walks back", body: "READ %slot; %y = GEP i8, ptr %slot, i64 8; call void @g(ptr %y)",
+			other: "define void @g(ptr %x) {; WRITE %x; %y = GEP i8, ptr %x, i64 -4; call void @g(ptr %y); ret void; }"},
+		{name: "an array in an element, after the field", known: everybody,
+			body: "%e = GEP %s, ptr %p, i64 %k; READ %e; %x = GEP %s, ptr %e, i64 0, i32 1, i64 %i; WRITE %x"},
+		{name: "an array in another element",
+			body: "%e = GEP %s, ptr %p, i64 %k; READ %e; %d = GEP %s, ptr %p, i64 %i; %x = GEP %s, ptr %d, i64 0, i32 1, i64 %i; WRITE %x"},
+		{name: "a stream", known: informed, body: "READ %p:s.first; %x = call i32 @fgetc(ptr %q)", other: "declare i32 @fgetc(ptr)"},
+		{name: "a stream in memory", body: "READ %p:s.first; %x = call i32 @fgetc(ptr %q)",
+			other: "declare i32 @fgetc(ptr); declare ptr @open_memstream(ptr, ptr)"},
 		{name: "a weak body", body: "READ %p; call void @g()", other: "define weak void @g() {; ret void; }"},
 		{name: "a body that may be exchanged", known: informed, body: "READ %p; call void @g()", other: "define linkonce_odr void @g() {; ret void; }"},
 		{name: "writes on the way out", known: everybody, body: "READ %p; call void @g(ptr %p, i1 %c)", other: "define void @g" + failing},

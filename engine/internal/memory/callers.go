@@ -12,7 +12,12 @@ type census struct {
 	taken   map[*ir.Global]bool
 	written map[*ir.Global]bool
 	given   map[parameter]*given
-	callers map[*ir.Func][]*ir.Func // made on first need
+
+	// These are made on first need.
+	callers  map[*ir.Func][]*ir.Func
+	sites    map[*ir.Global][]siteOf
+	pointees map[parameter]*direct
+	escaping map[*body]map[int32]bool
 }
 
 type parameter struct {
@@ -117,13 +122,12 @@ func (p *Program) usageOf(g *ir.Global) usage {
 
 // passedTo joins the arguments of all calls, and follows those that are parameters up to their own callers.
 func (p *Program) passedTo(param parameter) passed {
-	const maxParameters = 64
 	c := p.takeCensus()
 	var all passed
 	reached, first := []parameter{param}, true
 	for i := 0; i < len(reached); i++ {
-		function, g := reached[i].function, c.given[reached[i]]
-		if c.broken || g == nil || c.taken[function] || !p.encloses(function) || g.hasBounds && !g.bounds.known {
+		g := c.given[reached[i]]
+		if g == nil || g.hasBounds && !g.bounds.known || !p.seesAllCalls(c, reached[i].function) || !appendNew(&reached, g.forwarded) {
 			return passed{}
 		}
 		if g.hasBounds && first {
@@ -131,15 +135,24 @@ func (p *Program) passedTo(param parameter) passed {
 		} else if g.hasBounds {
 			all = all.join(g.bounds)
 		}
-		for _, from := range g.forwarded {
-			if !slices.Contains(reached, from) {
-				if reached = append(reached, from); len(reached) > maxParameters {
-					return passed{}
-				}
+	}
+	return all
+}
+
+func (p *Program) seesAllCalls(c *census, function *ir.Global) bool {
+	return !c.broken && !c.taken[function] && p.encloses(function)
+}
+
+// appendNew adds the parameters that have not been reached yet, and reports whether they are still few enough.
+func appendNew(reached *[]parameter, more []parameter) bool {
+	for _, param := range more {
+		if !slices.Contains(*reached, param) {
+			if *reached = append(*reached, param); len(*reached) > maxParameters {
+				return false
 			}
 		}
 	}
-	return all
+	return true
 }
 
 // Callers returns the functions with a call whose Definition is f, each once, in the order of the modules.

@@ -16,11 +16,14 @@ type digest struct {
 	calls     []site
 	alsoCalls []*ir.Global // through calls that are no sites
 	keeps     uint64       // the parameters that escape, of the first 64
+	leaking   []int32      // the locals of its sites' arguments that its own instructions let escape
 	// repeatable says that its own instructions give the same result from the same arguments and memory.
 	repeatable bool
+	interacts  bool // some of them count as progress
 	mentions   []mention
 
 	returns origin // of the one pointer that it returns and lets escape in no other way, if that may be new
+	size    *Term  // of that object, if it comes from the library
 	result  passed
 
 	// Of a function that is one short block:
@@ -44,6 +47,8 @@ type digester struct {
 	leaked   bool               // that object escapes
 	seen     map[mention]bool
 	moved    []ir.Value // the stores behind moves
+	locals   map[ir.Value]int32
+	escaped  []ir.Value // objects that may be among those
 	scratch  []effect
 }
 
@@ -61,7 +66,9 @@ func (p *Program) digest(f *ir.Func) *digest {
 		}
 	}
 	if d.returned != 0 && !d.leaked {
-		d.returns = d.originOf(d.returned)
+		if d.returns = d.originOf(d.returned); d.returns.from == fromAllocator {
+			d.size = d.requestedHere(d.returned)
+		}
 	}
 	for i, param := range f.Params() {
 		if f.ValueAttrs(param).ByVal != 0 {
@@ -69,6 +76,7 @@ func (p *Program) digest(f *ir.Func) *digest {
 		}
 	}
 	d.effects.seal()
+	d.listLeaking()
 	return d.digest
 }
 
@@ -124,6 +132,7 @@ func (d *digester) visit(v ir.Value, deadEnd bool) {
 	if op < ir.OpCall && !op.IsTerminator() {
 		return
 	}
+	d.interacts = d.interacts || interacts(f, v)
 	d.scratch = d.effectsOf(d.scratch[:0], d.program, v)
 	for _, e := range d.scratch {
 		if e.kind == everything { // a caller sees only the part of it that is shared or passed
@@ -166,6 +175,9 @@ func (d *digester) visitPointer(user ir.Value, i int) {
 		return
 	}
 	object := d.object(operand)
+	if kind := f.Op(object); (kind == ir.OpAlloca || kind == ir.OpParam || kind.IsCall()) && op != ir.OpRet && d.leaks(user, i) {
+		d.escaped = append(d.escaped, object)
+	}
 	switch {
 	case f.IsConst(object):
 		// A callee that keeps nothing may still pass the address on to a function of ours.

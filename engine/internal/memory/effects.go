@@ -178,7 +178,9 @@ func (m *Function) touches(in ir.Value, how mode, test func(Location, effect) bo
 	var buffer [6]effect
 	var list []effect
 	if s := m.summaryAt(in); s.precise {
-		list, how = s.effects, how&^excluded(f.CallAttrs(in))
+		if list, how = s.effects, how&^excluded(f.CallAttrs(in)); s.kept != 0 || len(f.CallArgs(in)) > min(s.params, 64) {
+			list = s.withUntracked(attributeEffects(buffer[:0], f, in), func(i int) bool { return m.leaks(in, i) })
+		}
 	} else {
 		list = m.effectsOf(buffer[:0], m.view.program, in)
 	}
@@ -199,7 +201,7 @@ func (m *Function) touches(in ir.Value, how mode, test func(Location, effect) bo
 // locate restates an effect for the operands of an instruction, and reports whether it can happen.
 func (m *Function) locate(in ir.Value, e effect) (Location, bool) {
 	loc := Location{kind: e.kind, global: e.global, since: in, far: place{span: e.span}}
-	if e.kind == streams && !m.view.presumes() { // a stream may have been made to call back into the program
+	if e.kind == streams && (m.view.program.makesStreams || !m.view.presumes()) {
 		loc.kind = shared
 	}
 	if e.kind == variable {

@@ -38,8 +38,8 @@ func (p *pointers) passesOn(call ir.Value, i int) bool {
 		return false
 	}
 	if r, known := libraryRoutine(f, call); known {
-		// A pointer that is printed can be read back.
-		return r.use(i) == 'k' || r.isExtra(i)
+		// A pointer that is printed can be read back, and a stream is touched as the library's memory.
+		return r.use(i) == 'k' || r.use(i) == 's' || r.isExtra(i)
 	}
 	attrs := f.ArgAttrs(call, i)
 	return !attrs.Has(ir.NoCapture) && attrs.ByVal == 0
@@ -65,7 +65,7 @@ func (m *Function) escapedBy(object, v ir.Value) bool {
 	if !f.IsInstr(v) {
 		return false
 	}
-	if g.Irreducible(flow.NoLoop) || !g.Reachable(g.BlockOf(v)) {
+	if !g.Reachable(g.BlockOf(v)) || g.Irreducible(flow.NoLoop) && !m.precedesCycles(g.BlockOf(v)) {
 		return true
 	}
 	for m.scanned <= g.Index(g.BlockOf(v)) {
@@ -86,6 +86,14 @@ func (m *Function) escapedBy(object, v ir.Value) bool {
 		m.scanned += len(blocks)
 	}
 	return m.hasCome(m.reentry, v) || m.hasCome(m.value(object).escape, v)
+}
+
+// precedesCycles reports whether b, and the nest around it, come before every cycle that is no loop.
+func (m *Function) precedesCycles(b ir.Block) bool {
+	if nest := m.g.Outermost(m.g.LoopOf(b)); nest != flow.NoLoop {
+		b = m.g.Blocks(nest)[len(m.g.Blocks(nest))-1]
+	}
+	return m.g.Index(b) < m.g.Index(m.g.Cycles()[0][0])
 }
 
 func (m *Function) noteEscapes(user ir.Value, when moment) {

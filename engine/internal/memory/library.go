@@ -10,7 +10,7 @@ import (
 // A routine is a function of the C library that calls nothing back.
 type routine struct {
 	// One letter for each parameter: - is no pointer; the pointer is r read, w written, m both, f freed, k read and kept,
-	// p a format of printf. A last letter after "..." speaks of the remaining arguments.
+	// p a format of printf, s a stream. A last letter after "..." speaks of the remaining arguments.
 	params string
 	traits traits
 }
@@ -31,10 +31,14 @@ func routineNamed(name string) routine {
 		return routine{"r", pure}
 	case "strnlen":
 		return routine{"r-", pure}
-	case "strcmp", "strcasecmp", "strspn", "strcspn":
+	case "strcmp", "strspn", "strcspn":
 		return routine{"rr", pure}
-	case "strncmp", "strncasecmp", "memcmp", "bcmp":
+	case "strncmp", "memcmp", "bcmp":
 		return routine{"rr-", pure}
+	case "strcasecmp": // it also reads the locale
+		return routine{"rr", 0}
+	case "strncasecmp":
+		return routine{"rr-", 0}
 	case "strchr", "strrchr":
 		return routine{"r-", pointsIntoFirst | pure}
 	case "memchr", "memrchr":
@@ -96,30 +100,38 @@ func streamRoutine(name string) routine {
 	case "printf":
 		params = "p...r"
 	case "fprintf":
-		params = "mp...r"
+		params = "sp...r"
 	case "puts":
 		params = "r"
 	case "putchar":
 		params = "-"
 	case "getchar":
 	case "fputs":
-		params = "rm"
+		params = "rs"
 	case "fputc", "putc", "ungetc":
-		params = "-m"
+		params = "-s"
 	case "fgetc", "getc", "fflush", "feof", "ferror", "ftell":
-		params = "m"
+		params = "s"
 	case "fseek":
-		params = "m--"
+		params = "s--"
 	case "fread":
-		params = "w--m"
+		params = "w--s"
 	case "fwrite":
-		params = "r--m"
+		params = "r--s"
 	case "fgets":
-		return routine{"w-m", setsErrno | usesStreams | pointsIntoFirst}
+		return routine{"w-s", setsErrno | usesStreams | pointsIntoFirst}
 	default:
 		return routine{}
 	}
 	return routine{params, setsErrno | usesStreams}
+}
+
+func makesStream(name string) bool {
+	switch name {
+	case "open_memstream", "open_wmemstream", "fmemopen", "fopencookie", "funopen":
+		return true
+	}
+	return false
 }
 
 func mathRoutine(name string) routine {
@@ -185,7 +197,7 @@ func libraryRoutine(f *ir.Func, call ir.Value) (routine, bool) {
 var storingConversion = regexp.MustCompile(`%[^a-zA-Z%]*[hljztqLI0-9]*n`)
 
 func onlyPrints(f *ir.Func, format ir.Value) bool {
-	near, _ := (&pointers{f: f}).split(format)
+	near, _, _ := (&pointers{f: f}).split(format)
 	g := f.GlobalOf(near.base)
 	if g == nil || !g.Constant || near.least != 0 {
 		return false
@@ -231,4 +243,23 @@ func turnsOff(f *ir.Func, builtin string) bool {
 		}
 	}
 	return false
+}
+
+// MapsZeroToZero reports whether a call tests or converts a character, and gives 0 for the character 0 in every locale.
+func MapsZeroToZero(f *ir.Func, call ir.Value) bool {
+	name := LibraryName(f, call)
+	_, known := libraryRoutine(f, call)
+	return known && (strings.HasPrefix(name, "is") || name == "toupper" || name == "tolower")
+}
+
+// ClassOfZero is what glibc's table of character classes holds for the character 0, which is only a control character.
+const ClassOfZero = 2
+
+// ReadsCharacterClass reports whether a load is (*__ctype_b_loc())[c], which glibc's isdigit and its like expand to.
+func ReadsCharacterClass(f *ir.Func, load ir.Value) bool {
+	element := f.Arg(load, 0)
+	if f.Type(load) != ir.Int(16) || f.Module.Layout.BigEndian || f.Op(element) != ir.OpGEP || f.Op(f.Arg(element, 0)) != ir.OpLoad {
+		return false
+	}
+	return LibraryName(f, f.Arg(f.Arg(element, 0), 0)) == "__ctype_b_loc"
 }

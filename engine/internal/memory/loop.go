@@ -3,6 +3,7 @@ package memory
 import (
 	"slices"
 
+	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 )
@@ -42,6 +43,29 @@ func (m *Function) Written(loc Location, l flow.Loop) bool {
 		return false
 	}
 	return len(all) > maxWrites || slices.ContainsFunc(all, func(w ir.Value) bool { return m.affects(w, &loc, l, writes) })
+}
+
+// Interacts reports whether l may do something that counts as progress, given what its callees' bodies show.
+func (m *Function) Interacts(l flow.Loop) bool {
+	return slices.ContainsFunc(m.Accesses(l), func(v ir.Value) bool {
+		if !interacts(m.f, v) {
+			return false
+		}
+		s := m.summaryAt(v)
+		return s.interacts || !s.precise
+	})
+}
+
+// interacts goes by the declaration alone. Of the library, only what computes or works on strings is known not to lock.
+func interacts(f *ir.Func, v ir.Value) bool {
+	if !behaviour.IsProgress(f, v, f.Effects(v)) {
+		return false
+	}
+	if !f.Op(v).IsCall() {
+		return true
+	}
+	r, _ := libraryRoutine(f, v)
+	return r.traits&(pure|pointsIntoFirst) == 0 || r.traits&usesStreams != 0
 }
 
 // Reads returns the locations that an instruction may read.

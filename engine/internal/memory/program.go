@@ -17,6 +17,8 @@ type Program struct {
 	load    func(*ir.Func) error
 	symbols map[string]*symbol // those that link, if the modules are the whole program
 	bodies  map[*ir.Global]*body
+	// makesStreams says that the program names a way to make a stream that calls back, or writes to memory of its own.
+	makesStreams bool
 
 	edited   []*body // whose digests await settle
 	digested bool    // every body has a digest
@@ -82,6 +84,7 @@ func WholeProgram(modules []*ir.Module, load func(*ir.Func) error) *Program {
 func newProgram(modules []*ir.Module, load func(*ir.Func) error) *Program {
 	p := &Program{modules: modules, load: load, bodies: map[*ir.Global]*body{}}
 	for _, module := range modules {
+		p.makesStreams = p.makesStreams || slices.ContainsFunc(module.Globals, func(g *ir.Global) bool { return makesStream(g.Name) })
 		bodies := make([]body, len(module.Funcs))
 		for i, f := range module.Funcs {
 			bodies[i].f, p.bodies[f.Global] = f, &bodies[i]

@@ -25,9 +25,12 @@ const (
 type argument struct {
 	origin
 	passed
-	integer  bool // the origin is an integer parameter
-	kept     bool // unless the callee's body says otherwise
-	returned bool // it is based on what the function returns
+	size     int64 // of the object, if that is a constant that the body shows; else 0
+	local    int32 // numbers the caller's own stack slots and results from 1; 0 for any other object
+	twice    bool  // another argument leads to the same object
+	integer  bool  // the origin is an integer parameter
+	kept     bool  // unless the callee's body says otherwise
+	returned bool  // it is based on what the function returns
 }
 
 // passed bounds an offset, or an integer read as signed.
@@ -44,7 +47,9 @@ type site struct {
 	allowed    mode     // by its attributes
 	leaving    bool     // nothing follows it but the way out
 	invoke     bool
-	repeatable bool // by its attributes
+	repeatable bool    // by its attributes
+	interacts  bool    // by its attributes
+	operands   []*Term // for the size of its result; see operandTerms
 }
 
 func (d *digester) addSite(call ir.Value, callee *ir.Global, deadEnd bool) {
@@ -52,7 +57,7 @@ func (d *digester) addSite(call ir.Value, callee *ir.Global, deadEnd bool) {
 	s := site{
 		callee: callee, args: make([]argument, len(f.CallArgs(call))), declared: attributeEffects(nil, f, call),
 		allowed: (reads | writes | frees) &^ excluded(f.CallAttrs(call)), leaving: deadEnd, invoke: f.Op(call) != ir.OpCall,
-		repeatable: repeatable(f, call),
+		repeatable: repeatable(f, call), interacts: interacts(f, call),
 	}
 	for i, v := range f.CallArgs(call) {
 		arg := &s.args[i]
@@ -60,6 +65,7 @@ func (d *digester) addSite(call ir.Value, callee *ir.Global, deadEnd bool) {
 		case t.IsPointer():
 			*arg = d.pointerArgument(v)
 			arg.kept, arg.returned = d.leaks(call, i), d.object(v) == d.returned
+			d.describeObject(arg, call, i)
 			if f.IsConst(d.object(v)) {
 				d.takeIndices(v)
 				d.takeAll(d.object(v))
@@ -82,13 +88,13 @@ func (d *digester) addSite(call ir.Value, callee *ir.Global, deadEnd bool) {
 		if d.sites == nil {
 			d.sites = map[ir.Value]int32{}
 		}
-		d.sites[call] = int32(len(d.calls))
+		d.sites[call], s.operands = int32(len(d.calls)), d.operandTerms(call)
 	}
 	d.calls = append(d.calls, s)
 }
 
 func (d *digester) pointerArgument(pointer ir.Value) argument {
-	if !d.f.Type(pointer).IsPointer() {
+	if !d.f.Type(pointer).IsPointer() || leadsNowhere(d.f, pointer) {
 		if d.f.Type(pointer).IsVector() {
 			return argument{origin: origin{from: fromMemory}}
 		}
@@ -97,7 +103,7 @@ func (d *digester) pointerArgument(pointer ir.Value) argument {
 	object := d.object(pointer)
 	arg := argument{origin: d.originOf(object), passed: passed{least: -infinite, most: infinite}}
 	if arg.from == fromParam || arg.from == fromGlobal {
-		if _, far := d.split(pointer); far.base == object {
+		if _, _, far := d.split(pointer); far.base == object {
 			arg.least, arg.most = far.least, far.most
 		}
 	}

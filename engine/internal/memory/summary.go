@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"scevscript/engine/internal/ir"
@@ -16,8 +14,10 @@ type summary struct {
 	effects    []effect
 	kept       uint64 // the parameters that may escape, of the first 64
 	params     int
-	allocates  bool // it returns null or new memory that nothing else leads to
-	repeatable bool // it writes nothing, and its result depends only on its arguments and on what it reads
+	allocates  bool  // it returns null or new memory that nothing else leads to
+	repeatable bool  // it writes nothing, and its result depends only on its arguments and on what it reads
+	interacts  bool  // it may do something that counts as progress
+	size       *Term // of the memory that it allocates, or nil
 	result     passed
 	term       *Term
 	moves      []move
@@ -25,6 +25,18 @@ type summary struct {
 
 // keeps reports whether argument i may escape.
 func (s *summary) keeps(i int) bool { return !s.precise || i >= min(s.params, 64) || s.kept>>i&1 != 0 }
+
+// withUntracked returns the effects of a call. A summary loses track of a parameter that it keeps, and counts on the
+// argument's escaping. Where an attribute says that it does not escape, the declared effects on it have to stand in.
+func (s *summary) withUntracked(declared []effect, escapes func(arg int) bool) []effect {
+	effects := slices.Clip(s.effects)
+	for _, e := range declared {
+		if e.arg != noArg && s.keeps(int(e.arg)) && !escapes(int(e.arg)) {
+			effects = append(effects, e)
+		}
+	}
+	return effects
+}
 
 // trusted returns the body that a call leads to, if it may be relied on, and whether that takes more than Strict.
 func (p *Program) trusted(callee calleeKey, trust Trust) (b *body, presumed bool) {
@@ -58,7 +70,7 @@ func (p *Program) summaryOf(callee calleeKey, trust Trust) *summary {
 	}
 	if b.f.Module != callee.module && b.f.Module.TypedPointers { // its types mean nothing here
 		copied := *s
-		s, copied.term, copied.moves = &copied, nil, nil
+		s, copied.term, copied.size, copied.moves = &copied, nil, nil, nil
 	}
 	return s
 }
@@ -69,6 +81,7 @@ type componentWalk struct {
 	trust Trust
 	index map[*body]int // in stack, plus one
 	stack []*body
+	split map[*body]bool // the cycle that is being split, if any
 }
 
 // visit returns the lowest index that b leads back to.
@@ -79,7 +92,7 @@ func (w *componentWalk) visit(b *body) (low int) {
 	for i := range b.digest.calls {
 		callee, _ := w.trusted(calleeKey{b.f.Module, b.digest.calls[i].callee}, w.trust)
 		switch {
-		case callee == nil || w.summaries[w.trust][callee.f.Global] != nil:
+		case callee == nil || w.ignores(&b.digest.calls[i], callee) || w.summaries[w.trust][callee.f.Global] != nil:
 		case w.index[callee] != 0:
 			low, recursive = min(low, w.index[callee]), true
 		default:
@@ -97,53 +110,24 @@ func (w *componentWalk) visit(b *body) (low int) {
 	return low
 }
 
-// summariseCycle gives all functions of a cycle one summary: whatever any of them does, to any memory that has escaped.
-// That covers their arguments, since it lets them all escape.
-func (w *componentWalk) summariseCycle(component []*body) {
-	members := make(map[*body]bool, len(component))
-	for _, b := range component {
-		members[b] = true
-	}
-	var all effectSet
-	joint := summary{precise: true, kept: math.MaxUint64}
-	for _, b := range component {
-		s := w.summarise(b, members)
-		joint.presumed = joint.presumed || s.presumed
-		for _, e := range s.effects {
-			if e.mode &^= moves | leaving; e.arg != noArg {
-				e.arg, e.span = noArg, span{}
-			}
-			all.add(e)
-		}
-	}
-	all.seal()
-	joint.effects = all.list
-	slices.SortFunc(joint.effects, compareEffects)
-	for _, b := range component {
-		s := joint
-		s.result, w.summaries[w.trust][b.f.Global] = b.digest.result, &s
-	}
-}
-
-// compareEffects orders effects well enough that a summary seldom seems to change with where the walk began.
-func compareEffects(a, b effect) int {
-	return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.mode, b.mode), cmp.Compare(a.span.lo, b.span.lo))
-}
-
-// summarise adds to a digest what its callees do, except for those in a cycle.
-func (w *componentWalk) summarise(b *body, cycle map[*body]bool) *summary {
+// summarise adds to a digest what its callees do. For those in its own cycle it takes the given guesses.
+func (w *componentWalk) summarise(b *body, cycle map[*body]*summary) *summary {
 	d := b.digest
 	s := &summary{
-		precise: true, kept: d.keeps, repeatable: d.repeatable, result: d.result, term: d.term,
+		precise: true, kept: d.keeps, repeatable: d.repeatable, interacts: d.interacts, result: d.result, term: d.term,
 		moves: slices.Clone(d.moves),
 	}
-	_, params, _ := b.f.Module.Types.Signature(b.f.Global.ValueType)
-	s.params = len(params)
-	callees := make([]*summary, len(d.calls))
-	for i := range d.calls {
-		key := calleeKey{b.f.Module, d.calls[i].callee}
-		if callee, presumed := w.trusted(key, w.trust); cycle[callee] {
-			callees[i] = &summary{precise: true, presumed: presumed}
+	s.params = b.params()
+	calls, callees := d.calls, make([]*summary, len(d.calls))
+	if cycle != nil {
+		calls = slices.Clone(calls)
+	}
+	for i := range calls {
+		key := calleeKey{b.f.Module, calls[i].callee}
+		if callee, presumed := w.trusted(key, w.trust); w.ignores(&calls[i], callee) {
+			callees[i] = &w.unknown
+		} else if cycle[callee] != nil {
+			calls[i], callees[i], s.presumed = calls[i].repeated(), cycle[callee], s.presumed || presumed
 		} else {
 			callees[i] = w.summaryOf(key, w.trust)
 		}
@@ -162,8 +146,11 @@ func (w *componentWalk) summarise(b *body, cycle map[*body]bool) *summary {
 		add(e)
 	}
 	s.allocates = d.returns.from == fromAllocator || d.returns.from == fromSite && callees[d.returns.index].allocates
-	for i := range d.calls {
-		s.include(&d.calls[i], callees[i], d.straight, add)
+	if s.size = d.size; d.returns.from == fromSite {
+		s.size = calls[d.returns.index].sizeOfResult(callees[d.returns.index])
+	}
+	for i := range calls {
+		s.include(&calls[i], callees[i], d.straight, add)
 	}
 	if set.stage != exactStage || len(s.moves) > maxTermSize {
 		s.moves = nil
@@ -179,6 +166,7 @@ func (w *componentWalk) summarise(b *body, cycle map[*body]bool) *summary {
 // include adds one call to the summary of its caller.
 func (s *summary) include(call *site, callee *summary, straight bool, add func(effect)) {
 	s.presumed = s.presumed || callee.presumed
+	s.interacts = s.interacts || call.interacts && (callee.interacts || !callee.precise)
 	s.repeatable = s.repeatable && (call.repeatable || callee.repeatable || call.leaving)
 	for i, arg := range call.args {
 		if arg.kept && callee.keeps(i) {
@@ -188,9 +176,9 @@ func (s *summary) include(call *site, callee *summary, straight bool, add func(e
 			}
 		}
 	}
-	effects := callee.effects
-	if !callee.precise {
-		effects = call.declared
+	effects := call.declared
+	if callee.precise {
+		effects = callee.withUntracked(call.declared, func(i int) bool { return call.args[i].kept })
 	}
 	isFixed := func(e effect) bool {
 		return straight && callee.moves != nil && (e.arg == noArg || call.args[e.arg].least == call.args[e.arg].most)

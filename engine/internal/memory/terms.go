@@ -82,8 +82,8 @@ func (d *digester) noteMove(store ir.Value, fresh []ir.Value) {
 	if !slices.Contains(fresh, load) || f.Type(load) != t {
 		return
 	}
-	from, _ := d.split(f.Arg(load, 0))
-	to, _ := d.split(pointer)
+	from, _, _ := d.split(f.Arg(load, 0))
+	to, _, _ := d.split(pointer)
 	if e := d.effectOf(store); from == to && e.mode != 0 && e.span.hi-e.span.lo == spanOf(f, t).hi {
 		d.moves, d.moved = append(d.moves, move{e, t, by}), append(d.moved, store)
 	}

@@ -25,11 +25,12 @@ type View struct {
 	trust   Trust
 	epoch   int
 	// presumed says that some answer so far might have been different under Strict.
-	presumed bool
+	presumed, presumedCallers bool
 
 	summaries map[calleeKey]*summary
 	usages    map[*ir.Global]usage
 	arguments map[parameter]passed
+	pointees  map[parameter]pointees
 }
 
 type calleeKey struct {
@@ -51,7 +52,7 @@ func (v *View) presumes() bool {
 
 // Current reports whether every answer so far still holds, as of the program's last Refresh.
 func (v *View) Current() bool {
-	if len(v.summaries)+len(v.usages)+len(v.arguments) == 0 {
+	if len(v.summaries)+len(v.usages)+len(v.arguments)+len(v.pointees) == 0 {
 		return true
 	}
 	p := v.program
@@ -72,6 +73,11 @@ func (v *View) Current() bool {
 	}
 	for param, bounds := range v.arguments {
 		if bounds != p.passedTo(param) {
+			return false
+		}
+	}
+	for param, objects := range v.pointees {
+		if objects != p.pointeesOf(param) {
 			return false
 		}
 	}

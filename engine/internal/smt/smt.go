@@ -144,6 +144,8 @@ func (p *prover) obstacle(c *claim.Claim) string {
 	switch {
 	case p.unsupported != "":
 		return p.unsupported
+	case p.Called:
+		return "it may rest on the objects that the callers pass"
 	case c.Kind == claim.NoWrap && c.Loop != flow.NoLoop && (p.X.IsAffine(c.Expr, c.Loop) || c.Flags == scev.NUW || c.Flags == scev.NSW):
 		places[0] = c.At
 	case c.Kind == claim.Descent:

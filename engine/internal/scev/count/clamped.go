@@ -5,6 +5,7 @@ import (
 
 	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/scev/evolution"
 	"scevscript/engine/internal/scev/proof"
@@ -60,11 +61,12 @@ func (cn *counter) clampedGap(t test, phi *evolution.Phi, low, high expr.Expr) l
 		return limit{}
 	}
 	at, zero := cn.Entry(l), x.Int(0, x.Bits(gap))
+	exact := kind == expr.SMin && t.Pred == ir.SLT && (cn.takesExactGap(phi, t, next) || cn.subtractsExactly(high, low, l, next))
 	low, high = x.Replace(low, self, phi.First), x.Replace(high, self, phi.First)
 	result, gap := limit{rule: clamped}, x.Sub(high, low)
 	cn.require(&result, x.ICmp(proof.Less(kind == expr.SMin), zero, chunk), l, strideSign)
 	enters := x.ICmp(t.Pred, low, high)
-	if kind == expr.SMin && (t.Pred != ir.SLT || !cn.takesExactGap(phi, t, next)) {
+	if kind == expr.SMin && !exact && (t.Pred != ir.SLT || next || !cn.RangeAt(low, at).NonNegative()) {
 		cn.require(&result, x.MinMax(expr.UMax, x.ICmp(ir.SGE, gap, zero), x.Select(x.Bool(next), x.Bool(false), x.Not(enters))), l, mayWrap)
 	}
 	if next && t.Pred != ir.NE {
@@ -89,4 +91,19 @@ func (cn *counter) takesExactGap(phi *evolution.Phi, t test, next bool) bool {
 			return f.Op(gap) == ir.OpSub && f.Flags(gap).Has(ir.NSW) && (f.Arg(gap, 0) == phi.Value || f.Arg(gap, 1) == phi.Value)
 		})
 	})
+}
+
+// subtractsExactly reports whether an iteration that goes round, or with always any iteration, would be undefined if a
+// signed difference did not fit.
+func (cn *counter) subtractsExactly(high, low expr.Expr, l flow.Loop, always bool) bool {
+	f := cn.F
+	for b := range cn.G.OwnBlocks(l) {
+		for v := f.First(b); v != 0 && cn.B.EveryIteration(b, l); v = f.Next(v) {
+			if f.Op(v) == ir.OpSub && f.Flags(v).Has(ir.NSW) && (cn.B.Used(v) == behaviour.UsedAlways || cn.B.Used(v) != 0 && !always) &&
+				cn.Operand(v, 0) == high && cn.Operand(v, 1) == low {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -63,21 +63,31 @@ func Loop(values *evolution.Evolution, l flow.Loop) Solution {
 	return (&counter{Evolution: values}).countLoop(l)
 }
 
-// Rank returns a solution with what the ranking rules add to it. They cost many times as much as all the others.
+// Rank returns a solution with what the costly rules add to it: ranking, scans and the last rules.
 func Rank(values *evolution.Evolution, l flow.Loop, old *Solution) Solution {
 	cn, s := &counter{Evolution: values}, Solution{limits: slices.Clone(old.limits), Finite: old.Finite, assumesLeaving: old.assumesLeaving}
 	for i := range s.limits {
 		s.limits[i] = slices.Clone(s.limits[i])
-		for j := range s.limits[i] {
-			if t := &s.limits[i][j]; t.boundRule == terminator { // it is not strict, so it is added last
-				t.bound, t.boundRule = expr.None, ""
-			}
-		}
 	}
 	live := s.live()
+	if len(live) == 1 && live[0].unless != expr.None && !s.Finite && cn.B.MustProgress(l) && !cn.M.Interacts(l) { // only the callees' bodies show it
+		s.Finite = true
+		s.assumesLeaving = cn.settle(live, l, true) || s.assumesLeaving
+	}
 	s.extra = cn.rank(live, l)
 	cn.conclude(&s, live, l)
+	if cn.boundScan(&s, l); !s.Count.informs(cn.X) {
+		if last := cn.boundAtLast(l, &s); last != nil {
+			s.Count, s.extra = Count{}, last
+			cn.conclude(&s, live, l)
+		}
+	}
 	return s
+}
+
+// informs reports whether there is a bound that says more than a type does.
+func (c *Count) informs(x *expr.Arena) bool {
+	return c.Bounded && (x.Kind(c.Max) != expr.Constant || c.ConstantMax.BitLen() <= typeSized)
 }
 
 // live returns the limits of the tests that can fail.
@@ -120,7 +130,6 @@ func (cn *counter) conclude(s *Solution, live []*limit, l flow.Loop) {
 		}
 	}
 	s.Finite = s.Finite || s.Count.Bounded
-	cn.boundScan(s, live, l)
 }
 
 // WorseThan reports whether s has lost an exact count or a strict bound that an earlier round found.

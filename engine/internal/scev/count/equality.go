@@ -3,6 +3,7 @@ package count
 import (
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/scev/proof"
 )
@@ -18,8 +19,9 @@ const (
 //	for (i = a; i != n; i += s)
 //
 // The difference is zero first at the least k with a - n + k*s = 0. That is solved modulo 2^bits, so wrapping is accounted
-// for; a variable s needs a flag that keeps the counter from going all the way round. Where there is no solution the test
-// never fails. A test with == passes at most once, unless s is zero.
+// for; a variable s needs a flag that keeps the counter from going all the way round, or must be a power of two, which
+// meets nothing new after that. Where there is no solution the test never fails.
+// A test with == passes at most once, unless s is zero.
 func (cn *counter) solveEquality(t test) limit {
 	x, l := cn.X, t.loop
 	if !t.Pred.IsEquality() {
@@ -46,7 +48,7 @@ func (cn *counter) solveEquality(t test) limit {
 		cn.orUnless(&result, x.MinMax(expr.UMin, equal, x.ICmp(ir.EQ, step, zero)), strideSign)
 	} else if c, constant := x.Constant(step); constant {
 		result = cn.reachesZero(start, c, flags != 0 && len(cn.G.Exits(l)) == 1, cn.Entry(l))
-	} else if flags != 0 {
+	} else if flags != 0 || cn.isPowerOfTwo(step, start, l) || cn.isPowerOfTwo(x.Neg(step), start, l) {
 		result = cn.reachesZeroDirectly(start, step, cn.Entry(l))
 	} else {
 		return limit{why: unknownStride}
@@ -95,6 +97,16 @@ func (cn *counter) reachesZeroDirectly(start, step expr.Expr, at proof.Point) li
 	}
 	cn.orUnless(&result, x.ICmp(ir.NE, x.Mul(result.count, speed), distance), mayStepOver)
 	return result
+}
+
+// isPowerOfTwo reports whether e has exactly one bit set, given that what the first test sees is not poison.
+func (cn *counter) isPowerOfTwo(e, first expr.Expr, l flow.Loop) bool {
+	v := max(cn.X.Value(e), cn.X.Instruction(e))
+	if cn.F.Op(v) != ir.OpShl {
+		return false
+	}
+	shifted, constant := cn.F.Int64(cn.F.Arg(v, 0))
+	return constant && shifted == 1 && (cn.X.Contains(first, e) || !cn.MayBePoison(e, l))
 }
 
 // cancelFactor returns q if the distance is speed * q without wrapping, and the speed is not zero.

@@ -20,11 +20,11 @@ func Explain(values *evolution.Evolution, l flow.Loop, info *Solution) string {
 		}
 	}
 	for _, t := range info.extra {
-		if t.descents != nil {
-			lines = append(lines, fmt.Sprintf("Its paths allow at most %s backedges: %s.", cn.countText(t.bound), cn.boundText(&t)))
-			continue
+		subject := "Its paths allow"
+		if t.boundRule == objectSize {
+			subject = "The access to " + cn.String(t.test.Left) + " allows"
 		}
-		lines = append(lines, fmt.Sprintf("The access to %s allows at most %s backedges: %s.", cn.String(t.test.Left), cn.countText(t.bound), t.rule))
+		lines = append(lines, fmt.Sprintf("%s at most %s backedges: %s.", subject, cn.countText(t.bound), cn.boundText(&t)))
 	}
 	if info.Count.Conditional != expr.None {
 		lines = append(lines, fmt.Sprintf("It takes %s backedges if %s on entry.", cn.countText(info.Count.Conditional), cn.conditionsText(info.Count.Conditions)))

@@ -197,7 +197,10 @@ func (cn *counter) solveGrowing(t test, phi *evolution.Phi, factor apint.Int, ne
 	op := cn.F.Op(phi.Next)
 	flagged := (op == ir.OpMul || op == ir.OpShl) && cn.F.Flags(phi.Next).Has(evolution.ExactFlag(signed)) && cn.F.Arg(phi.Next, 0) == phi.Value &&
 		t.values[0] == phi.ItselfOrNext(next)
-	if !flagged {
+	if top, ok := cn.lastPower(start, factor, signed, next); ok && !flagged {
+		// Beyond this it is the least signed value or zero for good, and those pass too.
+		cn.orUnless(&result, cn.SimplifyCondition(x.ICmp(t.Pred, top, t.Right), at), mayWrap)
+	} else if !flagged {
 		room := apint.Domain(bits, signed).Hi.Div(factor)
 		cn.require(&result, x.ICmp(t.Pred.OrEqual(), t.Right, x.Const(room.Plus(int64(boolIndex(t.Pred.IsStrict()))), bits)), t.loop, mayWrap)
 		if next {
@@ -218,4 +221,18 @@ func (cn *counter) solveGrowing(t test, phi *evolution.Phi, factor apint.Int, ne
 	}
 	result.ends = flagged && cn.RangeAt(phi.First, at).NonZero()
 	return result
+}
+
+// lastPower returns the last value that a phi has before it wraps, if its start and its factor are powers of two. With next,
+// that must not be the start.
+func (cn *counter) lastPower(start expr.Expr, factor apint.Int, signed, next bool) (expr.Expr, bool) {
+	bits := cn.X.Bits(start)
+	first, constant := cn.X.Unsigned(start)
+	from, startsAtPower := first.Log2()
+	each, isPower := factor.Log2()
+	room := bits - 1 - boolIndex(signed) - from
+	if !constant || !startsAtPower || !isPower || room < each*boolIndex(next) {
+		return expr.None, false
+	}
+	return cn.X.Const(apint.Pow2(from+room/each*each), bits), true
 }

@@ -39,7 +39,7 @@ func (cn *counter) objectBounds(l flow.Loop) (limits []limit) {
 			if !cn.B.Certain(v) {
 				most = most.Plus(1) // the last iteration may leave before the access
 			}
-			limits = append(limits, limit{test: proof.Comparison{Left: address}, bound: x.Const(most, x.Bits(address)), rule: objectSize})
+			limits = append(limits, limit{test: proof.Comparison{Left: address}, bound: x.Const(most, x.Bits(address)), boundRule: objectSize})
 		}
 	}
 	return limits

@@ -13,6 +13,7 @@ const inPhases argument = "every path lowers one of these and raises none before
 
 const (
 	maxPhases = 3
+	phaseFuel = 250     // cases; most searches fail
 	maxRaise  = 1 << 16 // by a constant, in one iteration
 )
 
@@ -35,6 +36,7 @@ func (rk *ranker) boundPhases() {
 	if len(candidates) == 0 {
 		return
 	}
+	rk.run.Ration(phaseFuel)
 	s := phaseSearch{ranker: rk, lookahead: lookahead}
 	if order := s.order(candidates); order != nil {
 		rk.add(s.total(order))

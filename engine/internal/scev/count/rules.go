@@ -78,6 +78,19 @@ func loopRules() []loopRule {
 	}
 }
 
+// A lastRule bounds a loop of which nothing else says more than its types do. The first that answers is taken.
+type lastRule struct {
+	name  string
+	bound func(*counter, flow.Loop, *Solution) limit
+}
+
+func lastRules() []lastRule {
+	return []lastRule{
+		{"settling", (*counter).boundSettling},
+		{"walks", (*counter).boundWalks},
+	}
+}
+
 // solvePrepared applies the table to a test.
 func (cn *counter) solvePrepared(t test) limit {
 	result := cn.solveAffine(t)
@@ -130,6 +143,16 @@ func (cn *counter) boundLoop(l flow.Loop) (limits []limit) {
 	return limits
 }
 
+func (cn *counter) boundAtLast(l flow.Loop, s *Solution) []limit {
+	for _, r := range lastRules() {
+		if t := r.bound(cn, l, s); t.bound != expr.None {
+			t.boundBy = r.name
+			return []limit{t}
+		}
+	}
+	return nil
+}
+
 // Rules returns the name of every row of the table.
 func Rules() (names []string) {
 	affine := affineRules()
@@ -142,7 +165,10 @@ func Rules() (names []string) {
 	for _, r := range loopRules() {
 		names = append(names, r.name)
 	}
-	return names
+	for _, r := range lastRules() {
+		names = append(names, r.name)
+	}
+	return append(names, scanRow)
 }
 
 // Used reports whether the rule of that name gave a count or a bound.

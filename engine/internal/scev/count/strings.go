@@ -9,35 +9,33 @@ import (
 	"scevscript/engine/internal/scev/evolution"
 )
 
-const terminator argument = "the test fails at the end of the string"
+const terminator argument = "the loop is left at the end of the string"
 
-// scanned accepts a test on the next character of a string that the loop does not write:
+// scanRow names this rule, which is no row of a table because its bound is never strict.
+const scanRow = "scan"
+
+// A scan reads the next character of a string in each iteration that goes round, and does not write the string:
 //
 //	for (p = s; test(*p); p++)
 //
-// If the test is false for the character 0, it fails in iteration strlen(s) at the latest, and if it is *p != 0, exactly
-// then. Each iteration before has read a character other than 0 inside the object, so the address cannot have wrapped.
-// The length is None for any other test.
-func (cn *counter) scanned(t *limit, l flow.Loop) (length expr.Expr, exact bool) {
+// If the loop is left when that character is 0, it is left in iteration strlen(s) at the latest, and if its only test is
+// *p != 0, exactly then. Each iteration before has read a character other than 0 inside the object, so the address cannot
+// have wrapped.
+
+// scans reports whether v reads the next character in each iteration of l that goes round.
+func (cn *counter) scans(v ir.Value, l flow.Loop) bool {
 	x, f := cn.X, cn.F
-	if t.test.Left == expr.None || t.gate != expr.None || t.count != expr.None || !cn.B.EveryIteration(cn.G.Exits(l)[t.exit].From, l) {
-		return expr.None, false
+	if f.Op(v) != ir.OpLoad || f.Type(v) != ir.I8 || !memory.IsPlain(f, v) || cn.G.LoopOfValue(v) != l || !cn.B.EveryIteration(cn.G.BlockOf(v), l) {
+		return false
 	}
-	c := cn.Narrowed(t.test)
-	load := cn.varyingLeaf(test{Comparison: c, loop: l})
-	if f.Op(load) != ir.OpLoad || f.Type(load) != ir.I8 || !memory.IsPlain(f, load) || cn.G.LoopOfValue(load) != l {
-		return expr.None, false
-	}
-	character, address := x.Unknown(load), cn.Operand(load, 0)
-	passes := x.ICmp(c.Pred, c.Left, c.Right)
-	if !x.IsAffine(address, l) || !x.Is(x.Step(address), 1) || !x.Is(x.Replace(passes, character, x.Int(0, 8)), 0) {
-		return expr.None, false
-	}
-	read := evolution.Read{Kind: expr.StrLen, Address: x.Start(address), Type: ir.Int(x.Bits(address)), Where: cn.M.Of(load), At: load}
-	if cn.M.Written(read.Where, l) {
-		return expr.None, false
-	}
-	return cn.Resolve(read), c.Pred == ir.NE && (c.Left == character && x.Is(c.Right, 0) || c.Right == character && x.Is(c.Left, 0))
+	address := cn.Operand(v, 0)
+	return x.IsAffine(address, l) && x.Is(x.Step(address), 1)
+}
+
+// lengthOf returns the length of the string that a load scans, which its loop must leave alone.
+func (cn *counter) lengthOf(load ir.Value) expr.Expr {
+	start := cn.X.Start(cn.Operand(load, 0))
+	return cn.Resolve(evolution.Read{Kind: expr.StrLen, Address: start, Type: ir.Int(cn.X.Bits(start)), Where: cn.M.Of(load), At: load})
 }
 
 // countScan counts a loop whose only test looks for the terminator. It reports whether it did, which says nothing about a
@@ -46,23 +44,49 @@ func (cn *counter) countScan(live []*limit, l flow.Loop) bool {
 	if len(live) != 1 {
 		return false
 	}
-	length, exact := cn.scanned(live[0], l)
-	if length == expr.None || !exact {
+	x, t := cn.X, live[0]
+	if t.test.Pred != ir.NE || t.gate != expr.None || t.count != expr.None || !cn.B.EveryIteration(cn.G.Exits(l)[t.exit].From, l) {
 		return false
 	}
-	*live[0] = limit{exit: live[0].exit, test: live[0].test, count: length, rule: terminator}
-	return true
+	c := cn.Narrowed(t.test)
+	if x.Is(c.Left, 0) {
+		c = c.Swapped()
+	}
+	load := x.Value(c.Left)
+	if !x.Is(c.Right, 0) || !cn.scans(load, l) || cn.M.Written(cn.M.Of(load), l) {
+		return false
+	}
+	length := cn.lengthOf(load)
+	if length != expr.None {
+		*t = limit{exit: t.exit, test: t.test, count: length, rule: terminator}
+	}
+	return length != expr.None
 }
+
+// Limits on bounding a scan.
+const (
+	maxScans   = 4  // loads that are tried
+	shortBound = 16 // bits below which a constant bound says more than the length of a string
+)
 
 // boundScan bounds a loop that has no better bound by the length of a string that it scans. It may leave before it finds
 // that there is no terminator, so this bound is never strict.
-func (cn *counter) boundScan(s *Solution, live []*limit, l flow.Loop) {
-	count := &s.Count
+func (cn *counter) boundScan(s *Solution, l flow.Loop) {
+	count, tried := &s.Count, 0
 	if count.Exact != expr.None || count.Max != expr.None && cn.X.Kind(count.Max) != expr.Constant {
 		return
 	}
-	for _, t := range live {
-		length, _ := cn.scanned(t, l)
+	for _, load := range cn.M.Accesses(l) {
+		if !cn.scans(load, l) {
+			continue
+		}
+		if tried++; tried > maxScans {
+			return
+		}
+		if !cn.LeavesAtZero(load) {
+			continue
+		}
+		length := cn.lengthOf(load)
 		if length == expr.None {
 			continue
 		}
@@ -74,10 +98,7 @@ func (cn *counter) boundScan(s *Solution, live []*limit, l flow.Loop) {
 			most = apint.Min(most, count.ConstantMax)
 		}
 		count.Max, count.ConstantMax, count.Bounded = length, most, true
-		t.bound, t.boundRule = length, terminator
+		s.extra = append(s.extra, limit{bound: length, boundRule: terminator, boundBy: scanRow})
 		return
 	}
 }
-
-// shortBound is the number of bits below which a constant bound says more than the length of a string.
-const shortBound = 16

@@ -23,11 +23,16 @@ import (
 )
 
 // A family is a loop with choices in it. «a|b» picks one text, T is the narrow type, W a wider one, K any constant, and
-// P any predicate. A file in testdata lists families, each as "== name", the header's phis, "--" and the body.
-type family struct{ name, phis, body string }
+// P any predicate. A file in testdata lists families, each as "== name", the header's phis, "--" and the body. Code
+// for the entry block may come first, with another "--".
+type family struct{ name, before, phis, body string }
 
 const skeleton = `@cells = global [32 x i8] zeroinitializer
+@text = global [8 x i8] c"\01\02\01\00\02\01\00\01"
+@classes = constant [4 x i8] c"«\00|\00|\01»\01\03\02"
 declare void @exit(i32)
+declare ptr @malloc(i64)
+declare ptr @calloc(i64, i64)
 define void @stop(T %v) {
   %now = icmp eq T %v, K
   br i1 %now, label %quit, label %back
@@ -40,6 +45,7 @@ back:
 define T @f(T %a, T %b, T %c) «|mustprogress» {
 entry:
   %middle = getelementptr inbounds i8, ptr @cells, i64 16
+BEFORE
   %guard = «icmp P T %a, %b|icmp P T %b, K|icmp P T %c, K|icmp P T %a, K|icmp eq T 0, 0|icmp eq T 0, 0»
   br i1 %guard, label %loop, label %skip
 loop:
@@ -72,15 +78,16 @@ func readFamilies(t *testing.T, path string) (families []family) {
 		"TEST", "%more = icmp P T «%i|%i.next», «%b|%b|K|0»")
 	for _, section := range strings.Split(common.Replace(string(text)), "== ")[1:] {
 		name, rest, _ := strings.Cut(section, "\n")
-		phis, body, _ := strings.Cut(rest, "--\n")
-		families = append(families, family{name, phis, body})
+		parts := append([]string{""}, strings.Split(rest, "--\n")...)
+		parts = parts[len(parts)-3:]
+		families = append(families, family{name, parts[0], parts[1], parts[2]})
 	}
 	return families
 }
 
 // instance makes one member of a family, on integers of a given width.
 func (f family) instance(rng *rand.Rand, bits int) string {
-	text := strings.NewReplacer("PHIS", f.phis, "BODY", f.body).Replace(skeleton)
+	text := strings.NewReplacer("BEFORE", f.before, "PHIS", f.phis, "BODY", f.body).Replace(skeleton)
 	text = regexp.MustCompile(`«[^»]*»`).ReplaceAllStringFunc(text, func(choice string) string {
 		options := strings.Split(strings.Trim(choice, "«»"), "|")
 		return options[rng.IntN(len(options))]

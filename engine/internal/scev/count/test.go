@@ -19,7 +19,7 @@ type test struct {
 }
 
 func (t test) swapped() test {
-	t.Comparison, t.values = t.Comparison.Swapped(), [2]ir.Value{t.values[1], t.values[0]}
+	t.Comparison, t.values = t.Swapped(), [2]ir.Value{t.values[1], t.values[0]}
 	return t
 }
 

@@ -92,6 +92,32 @@ func (ev *Evolution) byConstant(op ir.Op, e, amount expr.Expr) expr.Expr {
 	return x.UDiv(e, x.Const(apint.Pow2(int(c.Low64())), x.Bits(e)))
 }
 
+// SizeOfObject returns a number of bytes that the object which a pointer leads to throughout one run of l does not exceed,
+// in the pointer's width; or None.
+func (ev *Evolution) SizeOfObject(pointer ir.Value, l flow.Loop) expr.Expr {
+	x, g, object, bits := ev.X, ev.G, ev.M.Object(pointer), ev.Width(pointer)
+	size, constant := ev.F.ObjectSize(object)
+	if !constant {
+		largest, known := ev.M.Largest(object)
+		size, constant = apint.New(largest), known
+	}
+	if constant && size.Fits(bits, true) {
+		return x.Const(size, bits)
+	}
+	// An allocation that runs more than once must be the latest, or it may have had other arguments.
+	b := g.BlockOf(object)
+	if !ev.F.Op(object).IsCall() || g.InLoop(l, b) || !g.InLoop(g.LoopOf(b), g.Header(l)) || !g.Dominates(b, g.Header(l)) || g.OnCycle(b) ||
+		g.LoopOf(b) != flow.NoLoop && x.Value(x.Base(ev.SeenFrom(pointer, ev.B.Tail(l)))) != object {
+		return expr.None
+	}
+	if term := ev.M.Allocated(object); term != nil && term.Type == ir.Int(bits) {
+		if e := ev.restate(term, object); e != expr.None && x.DefinedBefore(e, l) && !ev.HasUndef(e) {
+			return e
+		}
+	}
+	return expr.None
+}
+
 // hoist returns a leaf for v that is invariant in the outermost loop in which v does not change, or else v's own leaf.
 func (ev *Evolution) hoist(v ir.Value) expr.Expr {
 	l := flow.NoLoop

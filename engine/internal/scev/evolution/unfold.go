@@ -32,7 +32,7 @@ func (ev *Evolution) Unfold(e expr.Expr, l flow.Loop) expr.Expr {
 // UnfoldCondition returns the unfolded i1 that says that cond, seen from b, has the wanted value.
 func (ev *Evolution) UnfoldCondition(cond ir.Value, want bool, b ir.Block, l flow.Loop) expr.Expr {
 	f, u, plain := ev.F, unfolder{ev, l, unfoldFuel}, ev.SeenFrom(cond, b)
-	e := expr.None
+	var e expr.Expr
 	if f.Op(cond) == ir.OpICmp && f.Pred(cond).IsEquality() && f.Op(f.Arg(cond, 1)) == ir.OpNull {
 		if e = u.isNull(f.Arg(cond, 0), f.Arg(cond, 1), b); f.Pred(cond) == ir.NE {
 			e = ev.X.Not(e)

@@ -21,8 +21,8 @@ import (
 
 // Limits. Reaching one costs only precision.
 const (
-	runFuel    = 250 // cases examined for one loop
-	proofFuel  = 100 // and for one question
+	runFuel    = 600 // cases examined for one loop
+	proofFuel  = 160 // and for one question
 	maxEntries = 256 // values read on one path
 	maxGuards  = 24  // branches passed on the way to one point
 	maxWraps   = 4   // cases of one sum that may wrap
@@ -56,6 +56,9 @@ func New(ev *evolution.Evolution, l flow.Loop) *Run {
 	}
 	return &Run{ev: ev, loop: l, fuel: runFuel}
 }
+
+// Ration leaves the proofs from now on no more than so many cases to examine.
+func (r *Run) Ration(fuel int) { r.fuel = min(r.fuel, fuel) }
 
 // A site is a value, a block or an expression in one iteration. In an inner loop it means the last time that it ran.
 type site struct {

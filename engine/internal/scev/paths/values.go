@@ -26,8 +26,8 @@ func (r *Run) readable(v ir.Value) bool { return Readable(r.ev, v) }
 func IsSigned(ev *evolution.Evolution, v ir.Value) bool {
 	f := ev.F
 	for range evolution.MaxValueDepth {
-		switch op := f.Op(v); {
-		case op == ir.OpPhi || op == ir.OpSelect:
+		switch op := f.Op(v); op {
+		case ir.OpPhi, ir.OpSelect:
 			v = f.Arg(v, len(f.Args(v))-1)
 		default:
 			return op == ir.OpSExt || op == ir.OpAShr || op == ir.OpSDiv || op == ir.OpSRem || op.IsIntBinary() && f.Flags(v).Has(ir.NSW)
