@@ -15,12 +15,14 @@ func declareIterations(r *registry) {
 	query(r, "max_iterations", "A bound on `iterations`, which is the count itself if that is known; or None.", engine.Loop.MaxIterations)
 	query(r, "terms", "The variables of those two formulas, as strings such as `v->len`.", engine.Loop.Terms)
 	query(r, "body", "The block that begins the source's loop body: the header, unless that begins the test.", engine.Loop.Body)
-	query(r, "origin", "The user's own line for it, as a struct of `location`, `path`, `line`, `column` and `call`, which names the "+
-		"library function that it was inlined from, or is None. None if there is no such line.", func(l engine.Loop) (any, error) {
+	query(r, "origin", "The user's own line for it, as a struct of `location`, `path`, `line`, `column`, `call` and `md5`; None if "+
+		"there is no such line. `call` names the library function that it was inlined from, and `md5` is the checksum that the "+
+		"compiler recorded of the file. Either may be None.", func(l engine.Loop) (any, error) {
 		origin, err := l.Origin()
 		if at := origin.Location; !at.IsZero() {
 			return fields{
-				"location": at.String(), "path": toolchain.Resolve(at.Directory, at.File), "line": at.Line, "column": at.Column, "call": orNone(origin.Call),
+				"location": at.String(), "path": toolchain.Resolve(at.Directory, at.File), "line": at.Line, "column": at.Column,
+				"call": orNone(origin.Call), "md5": orNone(origin.MD5),
 			}, nil
 		}
 		return nil, err
@@ -31,6 +33,17 @@ func declareIterations(r *registry) {
 		text, err := v.SourceText()
 		return orNone(text), err
 	})
+	method1(r, "source_text_of(e)", "How the source could write an expression where the loop is entered, or None.",
+		func(l engine.Loop, e engine.Expr) (any, error) {
+			text, err := l.SourceTextOf(e)
+			return orNone(text), err
+		})
+	query(r, "variables", "The source's variables that one iteration hands to the next; empty without debug information.", engine.Loop.Variables)
+
+	record[engine.LoopVariable](r, "loop_variable", "A variable of the source that a loop carries round.")
+	field(r, "name", "Its name.", func(v engine.LoopVariable) string { return v.Name })
+	field(r, "phi", "The phi of the loop's header that holds it.", func(v engine.LoopVariable) engine.Value { return v.Phi })
+	field(r, "signed", "Whether its type is a signed integer.", func(v engine.LoopVariable) bool { return v.Signed })
 
 	record[*engine.Obstacle](r, "obstacle", "What keeps a loop from having exact `iterations`.")
 	field(r, "kind", "A few words that loops with the same kind of obstacle share.", func(o *engine.Obstacle) string { return o.Kind })

@@ -25,6 +25,7 @@ func declareFormula(r *registry) {
 	field(r, "in_source_terms", "Whether the source has a name for every value in it.", (*engine.Formula).InSourceTerms)
 	field(r, "constant", "Its value as an int if it has no variables, or None.", (*engine.Formula).Constant)
 	field(r, "growth", "Its order as the variables grow, such as `O(n^2)`.", (*engine.Formula).Growth)
+	field(r, "order", "The same as a `growth`, which compares.", (*engine.Formula).Order)
 	method1(r, "eval(bindings = {})", "Its value as an int, given ints for values and iteration numbers for loops, as in `{n: 8, l: 3}`, "+
 		"or else ints for its terms, as in `{\"v->len\": 8}`. "+
 		"None if it needs one that is unbound, or bound to a number that it cannot hold.",

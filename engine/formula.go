@@ -71,6 +71,15 @@ func (f *Formula) Growth() string {
 	return f.restated().Growth(f.s.terms().Name)
 }
 
+// Order is [Formula.Growth] as a value that compares.
+func (f *Formula) Order() Growth {
+	if f == nil {
+		return Growth{}
+	}
+	order := f.restated().Order(f.s.terms().Name)
+	return Growth{order.String(), order.Rank()}
+}
+
 // Terms returns the variables of [Formula.String], as it writes them. With debug information they are
 // expressions of the source, such as v->len.
 func (f *Formula) Terms() []string {

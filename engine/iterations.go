@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/poly"
@@ -61,13 +62,14 @@ func (l Loop) Body() (Block, error) {
 type Origin struct {
 	Location Location // zero if the loop is all the system's, or has no debug information
 	Call     string   // the library function that was called there, if the loop was inlined from one
+	MD5      string   // of the file's text when it was compiled, in hexadecimal, if the compiler recorded that
 }
 
 // Origin returns where l begins in the user's code, or where that calls the system's code that l was inlined from.
 func (l Loop) Origin() (Origin, error) {
 	return askLoop(l, func(s *snapshot, id flow.Loop) Origin {
 		at, call := s.terms().Source.Place(id)
-		return Origin{Location(at), call}
+		return Origin{Location(at), call, s.terms().Source.Checksum(id)}
 	})
 }
 
@@ -101,4 +103,34 @@ func (l Loop) Obstacle() (*Obstacle, error) {
 // For a store it is the place written. It is "" where debug information does not tell.
 func (v Value) SourceText() (string, error) {
 	return askValue(v, func(s *snapshot) (string, error) { return s.terms().Text(v.id), nil })
+}
+
+// SourceTextOf returns how the source could write e where l is entered, such as "n - 1" or "p->next", or "".
+func (l Loop) SourceTextOf(e Expr) (string, error) {
+	return askExpr(e, func(s *snapshot, id expr.Expr) (string, error) {
+		loop, err := s.loopOf(l)
+		if err != nil {
+			return "", err
+		}
+		return s.terms().TextOnEntry(id, loop), nil
+	})
+}
+
+// A LoopVariable is a variable of the source whose value one iteration hands to the next.
+type LoopVariable struct {
+	Name   string
+	Phi    Value
+	Signed bool // its type is a signed integer
+}
+
+// Variables returns those phis of l's header that debug information ties to a variable of the user's code.
+func (l Loop) Variables() ([]LoopVariable, error) {
+	return askLoop(l, func(s *snapshot, id flow.Loop) (found []LoopVariable) {
+		for phi := range s.F.Phis(l.header) {
+			if variable, ok := s.terms().Source.Carrier(phi, id); ok {
+				found = append(found, LoopVariable{variable.Text, l.fn.value(phi), variable.Signed})
+			}
+		}
+		return found
+	})
 }

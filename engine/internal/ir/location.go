@@ -90,14 +90,21 @@ func (m *Module) LocationOf(md Metadata) Location {
 	}
 	l.Line, _ = strconv.Atoi(string(node.Field("line")))
 	l.Column, _ = strconv.Atoi(string(node.Field("column")))
+	if file := m.FileOf(node); file.Kind != "" {
+		l.Directory, l.File = file.Field("directory").Text(), file.Field("filename").Text()
+	}
+	return l
+}
+
+// FileOf returns the DIFile of a node, or of the nearest scope around it that has one.
+func (m *Module) FileOf(node Node) Node {
 	for i := 0; i < maxScopeDepth && node.Kind != ""; i++ {
 		if file := m.Node(node.Field("file")); file.Kind != "" {
-			l.Directory, l.File = file.Field("directory").Text(), file.Field("filename").Text()
-			break
+			return file
 		}
 		node = m.Node(node.Field("scope"))
 	}
-	return l
+	return Node{}
 }
 
 // SourceName returns the name of the source variable that v is or holds, or "". Of several it takes

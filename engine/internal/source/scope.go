@@ -71,10 +71,7 @@ func (s *Func) scopeAt(at ir.Value, where position) *Scope {
 	inScope := func(v *variable, scope ir.Metadata) bool {
 		return v.scope == scope && (v.line <= where.line || v.isParam || where.line == 0)
 	}
-	var unrecorded []*variable // one that is never assigned has no record, but still hides others
-	for md := range s.m.Node(s.subprogram(where.scope).Field("retainedNodes")).Operands() {
-		unrecorded = append(unrecorded, s.readVariable(md))
-	}
+	unrecorded := s.retainedAround(where.scope) // one that is never assigned has no record, but still hides others
 	for _, scope := range sc.scopes {
 		inner := len(sc.visible)
 		for _, v := range s.variablesOf(where.frame) {
@@ -91,6 +88,19 @@ func (s *Func) scopeAt(at ir.Value, where position) *Scope {
 		return v.artificial || s.language == rust && v.name == "iter" || s.m.NamedGlobal(s.f.Global.Name+"."+v.name) != nil
 	})
 	return sc
+}
+
+// retainedAround returns the variables that the function around a scope lists.
+func (s *Func) retainedAround(scope ir.Metadata) []*variable {
+	list := s.subprogram(scope).Field("retainedNodes")
+	found, ok := s.retained[list]
+	if !ok {
+		for md := range s.m.Node(list).Operands() {
+			found = append(found, s.readVariable(md))
+		}
+		s.retained[list] = found
+	}
+	return found
 }
 
 func (sc *Scope) declares(name string) bool { return sc.declared[name] }

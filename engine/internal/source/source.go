@@ -32,6 +32,7 @@ type Func struct {
 	parents    map[ir.Metadata]ir.Metadata // by scope
 	types      map[ir.Metadata]*Type
 	variables  map[ir.Metadata][]*variable // by frame; nil until needed
+	retained   map[ir.Metadata][]*variable // by a function's list of them
 	statements map[flow.Loop]*Statement
 }
 
@@ -51,6 +52,7 @@ func Describe(f *ir.Func, g *flow.Graph) *Func {
 	}
 	s.positions, s.parents = map[ir.Metadata]position{}, map[ir.Metadata]ir.Metadata{}
 	s.types, s.statements = map[ir.Metadata]*Type{}, map[flow.Loop]*Statement{}
+	s.retained = map[ir.Metadata][]*variable{}
 	unit := s.m.Node(s.m.Node(f.Global.Subprogram).Field("unit"))
 	s.described = unit.Field("emissionKind") == "FullDebug"
 	switch name := string(unit.Field("language") + unit.Field("sourceLanguageName")); {

@@ -222,6 +222,18 @@ func (s *Func) Place(l flow.Loop) (at ir.Location, function string) {
 	return s.location(where), function
 }
 
+// Checksum returns the MD5 sum that the file of [Func.Place] had when it was compiled, in hexadecimal, or "".
+func (s *Func) Checksum(l flow.Loop) string {
+	if !s.HasLines() {
+		return ""
+	}
+	where, _ := s.outOfLibrary(s.Statement(l).start)
+	if file := s.m.FileOf(s.m.Node(where.scope)); file.Kind != "" && file.Field("checksumkind") == "CSK_MD5" {
+		return file.Field("checksum").Text()
+	}
+	return ""
+}
+
 // Line returns the user's own line for an instruction, or 0.
 func (s *Func) Line(v ir.Value) int {
 	if !s.HasLines() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 )
 
@@ -187,6 +188,21 @@ func (s *Func) Sole(v ir.Value) (Phrase, bool) {
 		other := func(a assignment) bool { return a.value != v || a.part != part{} }
 		if t := s.typeOf(variable.typ); !variable.artificial && !slices.ContainsFunc(variable.assignments, other) && s.holds(t, s.f.Type(v)) {
 			return typed(variable.name, Postfix, t), true
+		}
+	}
+	return Phrase{}, false
+}
+
+// Carrier returns the variable that a loop's phi stands for, of the frame that the user's line for the loop is in.
+func (s *Func) Carrier(phi ir.Value, l flow.Loop) (Phrase, bool) {
+	if !s.described {
+		return Phrase{}, false
+	}
+	where, _ := s.outOfLibrary(s.Statement(l).start)
+	for _, variable := range s.variablesOf(where.frame) {
+		takes := func(a assignment) bool { return a.value == phi && a.part == part{} }
+		if !variable.artificial && slices.ContainsFunc(variable.assignments, takes) {
+			return typed(variable.name, Postfix, s.typeOf(variable.typ)), true
 		}
 	}
 	return Phrase{}, false

@@ -21,12 +21,14 @@ type namer struct {
 
 	whole   bool // name the largest parts that a variable holds, and not the smallest
 	anyTime bool // take a load for what its place holds now, as a message about that very load may
+	hasty   bool // the name is only for a message, of which there are many, so the search is short
 
 	holders  []holder  // nil until needed; the best names first
 	places   []reading // nil until needed
 	names    map[expr.Expr]name
 	renamed  map[expr.Expr]expr.Expr
 	depth    int
+	tries    int  // variables that renameWhole has subtracted
 	sawWhole bool // a part had a name that whole would have taken
 }
 
@@ -206,12 +208,12 @@ func (n *namer) renameWhole(e, nameless expr.Expr) expr.Expr {
 		if x.Kind(h.value).IsExtension() && x.Arg(h.value, 0) == e {
 			return x.Trunc(n.use(h), x.Bits(e))
 		}
-		if rest, sign := n.beside(e, h.value); rest != expr.None {
+		if rest, sign := n.beside(e, nameless, h.value); rest != expr.None {
 			return x.Add(rest, x.Scale(n.use(h), sign))
 		}
 	}
 	for _, r := range n.readings() {
-		if rest, sign := n.beside(e, r.value); rest != expr.None {
+		if rest, sign := n.beside(e, nameless, r.value); rest != expr.None {
 			if leaf := n.useReading(r); leaf != expr.None {
 				return x.Add(rest, x.Scale(leaf, sign))
 			}
@@ -221,9 +223,15 @@ func (n *namer) renameWhole(e, nameless expr.Expr) expr.Expr {
 }
 
 // beside writes e as rest + sign*value, where something cancels and the rest can be renamed. Otherwise rest is None.
-func (n *namer) beside(e, value expr.Expr) (rest expr.Expr, sign apint.Int) {
+func (n *namer) beside(e, nameless, value expr.Expr) (rest expr.Expr, sign apint.Int) {
 	x := n.x
 	if x.Bits(value) != x.Bits(e) || x.Kind(value) != expr.Add && x.Kind(e) != expr.Add {
+		return expr.None, sign
+	}
+	if x.Kind(nameless) != expr.AddRec && !x.Contains(value, nameless) {
+		return expr.None, sign
+	}
+	if n.tries++; n.hasty && n.tries > maxTries {
 		return expr.None, sign
 	}
 	for _, sign = range []apint.Int{apint.New(1), apint.New(-1)} {

@@ -5,6 +5,7 @@ import (
 
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/nest"
 	"scevscript/engine/internal/source"
@@ -30,13 +31,33 @@ func (a *Analysis) Text(v ir.Value) string {
 		at = f.Terminator(f.Entry())
 	}
 	n := a.namer(a.Source.Before(at), 0)
-	n.anyTime, n.whole = true, true
+	n.anyTime, n.whole, n.hasty = true, true, true
 	phrase, ok := n.spellValue(v)
 	if !ok {
 		return name
 	}
 	if container, length := phrase.Container(); length != "" { // one of its own pointers
 		return container
+	}
+	return phrase.Text
+}
+
+// TextOnEntry returns how the source could write e where l is entered, or "". An integer is right modulo its width.
+func (a *Analysis) TextOnEntry(e expr.Expr, l flow.Loop) string {
+	if !a.Source.HasNames() || !a.scev.X.Invariant(e, l) {
+		return ""
+	}
+	n := a.namer(a.Source.Entering(l), l)
+	n.whole, n.hasty = true, true
+	var phrase source.Phrase
+	var ok bool
+	if n.x.IsPointer(e) {
+		phrase, ok = n.spellPointer(e)
+	} else {
+		phrase, ok = n.spell(n.rename(e))
+	}
+	if !ok {
+		return ""
 	}
 	return phrase.Text
 }
