@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// TestReportInBrowser opens pages in headless Chromium, where a scenario of testdata/report.js uses them.
+// TestReportInBrowser opens pages in headless Chromium, where a scenario of testdata/report/scenarios.js uses them.
 func TestReportInBrowser(t *testing.T) {
 	browser := findBrowser()
 	if browser == "" {
@@ -21,12 +21,39 @@ func TestReportInBrowser(t *testing.T) {
 	}
 	examples, err := filepath.Abs(filepath.Join(repository, "testdata"))
 	must(t, err)
-	t.Run("explore", func(t *testing.T) { play(t, browser, "explore", writeReport(t, examples, "nests.ll")) })
+	own := filepath.Join("testdata", "report")
+	for _, c := range []struct {
+		scenario, tool, dir string
+		args                []string
+	}{
+		{"explore", "", examples, []string{"nests.ll"}},
+		{"figures", "clang", own, []string{"figures.c", "--at", "whole=5", "--passes", "loop-rotate,loop-reduce<trips=3>"}},
+		{"project", "clang++", own, []string{"figures.c", "inlined.cpp", "--profile", "callgrind.out"}},
+		{"rust", "rustc", own, []string{"nested.rs"}},
+	} {
+		t.Run(c.scenario, func(t *testing.T) {
+			needTool(t, c.tool)
+			play(t, browser, c.scenario, writeReport(t, c.dir, c.args...), "")
+		})
+	}
+	t.Run("edited", func(t *testing.T) {
+		needTool(t, "clang")
+		dir := t.TempDir()
+		must(t, os.CopyFS(dir, os.DirFS(examples)))
+		link := play(t, browser, "takeLink", writeReport(t, dir, "nests.ll"), "")
+		text, err := os.ReadFile(filepath.Join(dir, "nests.c"))
+		must(t, err)
+		const loop = "\n  for (volatile int z = 0; z < 3; z++) {}\n"
+		edited := strings.NewReplacer("grid[rows][cols]) {", "grid[rows][cols]) {"+loop, "]) / 2;", "]) / 3;").Replace(string(text))
+		must(t, os.WriteFile(filepath.Join(dir, "nests.c"), []byte("void first(void) {"+loop+"}\n"+edited), 0o600))
+		play(t, browser, "followLink", writeReport(t, dir, "nests.c"), link)
+		play(t, browser, "changedSource", writeReport(t, dir, "nests.ll"), "")
+	})
 	t.Run("markup", func(t *testing.T) {
 		dir := t.TempDir()
 		must(t, os.WriteFile(filepath.Join(dir, "<b>.ll"), []byte(countedLoop(markup)+markupDebugInfo), 0o600))
 		must(t, os.WriteFile(filepath.Join(dir, "a.c"), []byte(markup+" \xff\n"), 0o600))
-		play(t, browser, "markup", writeReport(t, dir, "<b>.ll"))
+		play(t, browser, "markup", writeReport(t, dir, "<b>.ll"), "")
 	})
 	t.Run("many", func(t *testing.T) {
 		dir := t.TempDir()
@@ -35,8 +62,15 @@ func TestReportInBrowser(t *testing.T) {
 			text.WriteString(strings.ReplaceAll(countedLoop(fmt.Sprintf("f%d_", i)), ", !llvm.loop !0", ""))
 		}
 		must(t, os.WriteFile(filepath.Join(dir, "many.ll"), []byte(text.String()), 0o600))
-		play(t, browser, "many", writeReport(t, dir, "many.ll", "--passes="))
+		play(t, browser, "many", writeReport(t, dir, "many.ll", "--passes="), "#many.ll/f1500_")
 	})
+}
+
+func needTool(t *testing.T, tool string) {
+	t.Helper()
+	if ok, _ := installed(t, tool); tool != "" && !ok {
+		t.Skipf("%s is not installed", tool)
+	}
 }
 
 const markup = "</script><img src=x onerror=window.injected=1><!-- {{script}} &amp;"
@@ -80,6 +114,7 @@ func writeReport(t *testing.T, dir string, args ...string) string {
 	var stderr strings.Builder
 	command := exec.CommandContext(t.Context(), "scevscript", append([]string{"report.star", "-o", "-"}, args...)...)
 	command.Dir, command.Stderr = dir, &stderr
+	command.Env = append(command.Environ(), "SCEVSCRIPT_CACHE=off")
 	page, err := command.Output()
 	if err != nil {
 		t.Fatalf("%v: %s", err, stderr.String())
@@ -87,10 +122,10 @@ func writeReport(t *testing.T, dir string, args ...string) string {
 	return string(page)
 }
 
-// play adds the scenarios to a page, and reads the verdict of one from the title.
-func play(t *testing.T, browser, scenario, page string) {
+// play adds the scenarios to a page, opens it at a link, and reads the verdict and the result of one from the title.
+func play(t *testing.T, browser, scenario, page, link string) string {
 	t.Helper()
-	scenarios, err := os.ReadFile(filepath.Join("testdata", "report.js"))
+	scenarios, err := os.ReadFile(filepath.Join("testdata", "report", "scenarios.js"))
 	must(t, err)
 	dir := t.TempDir()
 	path := filepath.Join(dir, "report.html")
@@ -104,13 +139,15 @@ func play(t *testing.T, browser, scenario, page string) {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
-	dom, err := exec.CommandContext(ctx, browser, append(args, "file://"+path)...).Output()
+	dom, err := exec.CommandContext(ctx, browser, append(args, "file://"+path+link)...).Output()
 	must(t, err)
 	title := regexp.MustCompile(`<title>([^<]*)</title>`).FindSubmatch(dom)
 	if title == nil {
 		t.Fatalf("the browser printed no page: %.200s", dom)
 	}
-	if verdict := html.UnescapeString(string(title[1])); verdict != "passed" {
-		t.Error(verdict)
+	result, passed := strings.CutPrefix(html.UnescapeString(string(title[1])), "passed")
+	if !passed {
+		t.Errorf("%s: %s", scenario, result)
 	}
+	return result
 }

@@ -11,18 +11,22 @@ def _growth(l):
     """How often l's body runs in one call, as an order; and whether that is shown, or a guess that each unbounded loop is linear."""
     count = l.body.total.count
     if count != None:
-        return count.growth, True
+        return count.order, True
     degree = len([around for around in nest_of(l) if not _is_short(around)])
-    return ("O(n^%d)" % degree if degree > 1 else "O(n)"), False
+    return scev.growth("O(n^%d)" % degree if degree > 1 else "O(n)"), False
 
-def _by_growth(loops):
-    growths = {l: _growth(l) for l in loops}
+def _entry(l, copies, growth, own = None, inclusive = None):
+    return struct(loop = l, copies = copies, growth = growth[0], is_guess = not growth[1], own = own, inclusive = inclusive)
 
-    def weight(l):
+def _by_growth(copies):
+    growths = {same[0]: _growth(same[0]) for same in copies}
+
+    def weight(same):
+        l = same[0]
         order, shown = growths[l]
-        return (scev.growth(order), shown, shown and l.body.total.count.constant or 0, l.depth, sum([len(b.instructions) for b in l.blocks]))
+        return (order, shown, shown and l.body.total.count.constant or 0, l.depth, sum([len(b.instructions) for b in l.blocks]))
 
-    return [struct(loop = l, growth = growths[l][0], is_guess = not growths[l][1], own = None, inclusive = None) for l in sorted(loops, key = weight, reverse = True)]
+    return [_entry(same[0], same, growths[same[0]]) for same in sorted(copies, key = weight, reverse = True)]
 
 def _place(l):
     """Inlining and headers make many loops of one statement."""
@@ -30,7 +34,7 @@ def _place(l):
     return (files.absolute(origin.path), origin.line, origin.column, l.depth if origin.call else 0, len(l.children)) if origin else l
 
 def ranked(loops, count, heat = None):
-    """The count loops that matter most, as structs of `loop`, `growth`, `is_guess`, and the shares `own` and `inclusive`.
+    """The count loops that matter most, as structs of `loop`, all its `copies`, `growth`, `is_guess`, and the shares `own` and `inclusive`.
 
     heat is from lib/heat.star. With it, copies of a loop are added up, and loops that cost nothing are left out.
     """
@@ -38,11 +42,10 @@ def ranked(loops, count, heat = None):
     for l in loops:
         copies.setdefault(_place(l), []).append(l)
     if not heat:
-        return _by_growth([same[0] for same in copies.values()])[:count]
+        return _by_growth(copies.values())[:count]
     costs = [(sum([heat.of(l).own for l in same]), sum([heat.of(l).inclusive for l in same]), same) for same in copies.values()]
     entries = []
     for own, inclusive, same in sorted([cost for cost in costs if cost[1]], key = lambda cost: cost[:2], reverse = True)[:count]:
         l = max(same, key = lambda l: heat.of(l).inclusive)
-        order, shown = _growth(l)
-        entries.append(struct(loop = l, growth = order, is_guess = not shown, own = own, inclusive = min(inclusive, 1.0)))
+        entries.append(_entry(l, same, _growth(l), own, min(inclusive, 1.0)))
     return entries

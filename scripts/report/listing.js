@@ -17,7 +17,7 @@ function sourceLines({ func, loop }) {
   const from = Math.max(1, first - SOURCE_CONTEXT);
   const loops = [...places.keys()]
     .filter((l) => l.source?.path === path && l.source.last >= from && l.source.first <= last + SOURCE_CONTEXT);
-  return report.sources[path].split(/\r?\n/).slice(from - 1, last + SOURCE_CONTEXT).map((text, i) => {
+  return report.sources[path].text.split(/\r?\n/).slice(from - 1, last + SOURCE_CONTEXT).map((text, i) => {
     const number = from + i;
     const here = loops.filter((l) => l.source && l.source.first <= number && number <= l.source.last);
     // An inlined or unrolled loop has several copies. Show the nest of one, the chosen if it is here.
@@ -34,7 +34,7 @@ function sourceLines({ func, loop }) {
 function irLines({ func }) {
   return func.blocks.flatMap((block) => {
     const nest = nestOf(func, block.loop);
-    const note = nest.at(-1)?.header === block.name ? nest.at(-1)?.total : "";
+    const note = nest.at(-1)?.header === block.name ? nest.at(-1)?.answer : "";
     return [{ text: block.name + ":", kind: "label", nest, note }, ...block.lines.map((text) => ({ text: "  " + text, nest }))];
   });
 }
@@ -63,10 +63,12 @@ let preferredTab = "Source";
  */
 function lineView({ text, number, kind = "", nest = [], note }, chosen) {
   const bars = nest.slice(0, MAX_BARS).map((loop) => html("a", {
-    href: placeOf(loop).link, class: loop.state + (loop === chosen ? " chosen" : ""), title: `loop %${loop.header}`, tabindex: -1,
+    href: placeOf(loop).link, class: loop.state + (loop === chosen ? " chosen" : ""), title: `${nameOf(loop)}: ${summaryOf(loop)}`, tabindex: -1,
   }));
+  const innermost = nest.at(-1);
+  const heat = innermost ? shading.heat(innermost.weight) : 0;
   return html("div", { class: `line ${kind} ${nest.includes(chosen) ? "chosen" : ""}` }, [
-    number !== undefined && html("span", { class: "number" }, [String(number)]),
+    number !== undefined && html("span", { class: "number shaded", style: `--heat: ${heat}` }, [String(number)]),
     html("span", { class: "bars" }, bars),
     text,
     note ? html("span", { class: "note" }, [note]) : null,
@@ -82,6 +84,9 @@ function showListing(place) {
     button.onclick = () => { preferredTab = tab.name; showListing(place); };
     return button;
   }));
+  const path = name === "Source" ? place.loop.source?.path : undefined;
+  show("file", [path !== undefined && fileName(path)]);
+  byId("stale").hidden = path === undefined || !report.sources[path].stale;
 
   const focus = Math.max(0, lines.findIndex((line) => line.nest?.includes(place.loop) || line.kind?.includes("chosen")));
   const from = Math.max(0, Math.min(focus - MAX_LINES / 2, lines.length - MAX_LINES));

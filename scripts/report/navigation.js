@@ -1,83 +1,47 @@
-// The list of loops, the search that narrows it, and the address that selects one.
+// The address and the keys that select a loop, and the start of the page.
 
-/** @type {Record<string, (place: Place) => boolean>} */
-const FILTERS = {
-  counted: ({ loop }) => loop.state === "counted",
-  bounded: ({ loop }) => loop.state === "bounded",
-  unknown: ({ loop }) => loop.state === "unknown",
-  warned: ({ loop }) => loop.warnings.length > 0,
-  changed: ({ func, loop }) => func.remarks.some((remark) => remark.changed && remark.loop === loop.header),
-};
-
-const search = /** @type {HTMLInputElement} */ (byId("search"));
-const nothingFound = html("p", { class: "empty", hidden: "" }, ["No loop matches."]);
-let filter = "";
-
-/** @param {string} total */
-function withoutCondition(total) {
-  const parts = total.split(" if ");
-  return parts.length === 2 ? parts[0] : total;
-}
-
-/** @param {Loop} loop */
-function newEntry(loop) {
-  const place = placeOf(loop);
-  const { func } = place;
-  const view = html("a", { class: `entry ${loop.state}`, href: place.link, style: `--depth: ${Math.min(loop.depth, MAX_BARS)}`, title: loop.total }, [
-    html("span", { class: "dot" }),
-    html("span", { class: "name clip" }, [nameOf(loop)]),
-    html("code", { class: "clip" }, [withoutCondition(loop.total)]),
-  ]);
-  const words = [
-    func.name, func.symbol, func.growth, `%${loop.header}`, loop.source && `${loop.source.path}:${loop.source.first}`,
-    loop.total, ...loop.counts.map((row) => row[1]), ...loop.warnings.map((row) => row[0]),
-  ];
-  return { place, view, text: words.join("\n").toLowerCase() };
-}
-
-const groups = report.functions.map((func) => {
-  const entries = func.loops.map(newEntry);
-  const heading = html("h2", { title: func.name }, [html("span", { class: "clip" }, [func.name]), html("code", { class: "faint clip" }, [func.growth])]);
-  return { entries, view: html("div", { class: "group" }, [heading, ...entries.map((entry) => entry.view)]) };
-});
-const entries = groups.flatMap((group) => group.entries);
-
-function narrow() {
-  const words = search.value.toLowerCase().split(/\s+/);
-  for (const { place, view, text } of entries) {
-    view.hidden = !words.every((word) => text.includes(word)) || (filter !== "" && !FILTERS[filter](place));
+/**
+ * The loop that the address names. After an edit, that is the one that shares most of the link's first parts.
+ * @returns {{place: ?Place, exact: boolean}}
+ */
+function addressed() {
+  const given = location.hash.slice(1).split("/");
+  let [best, most] = [/** @type {?Place} */ (null), 0];
+  for (const place of places.values()) {
+    if (place.link === location.hash) return { place, exact: true };
+    const differs = place.parts.findIndex((part, i) => encodeURIComponent(part) !== given[i]);
+    const shared = differs < 0 ? place.parts.length : differs;
+    if (shared > most) [best, most] = [place, shared];
   }
-  for (const group of groups) group.view.hidden = group.entries.every((entry) => entry.view.hidden);
-  nothingFound.hidden = groups.some((group) => !group.view.hidden);
-  for (const button of byId("filters").children) button.setAttribute("aria-pressed", String(button.id === filter));
+  return { place: best, exact: most >= Math.min(given.length, 3) }; // the file, the function and the loop's first line
 }
 
-/** @param {string} name */
-function filterButton(name) {
-  const count = entries.filter((entry) => FILTERS[name](entry.place)).length;
-  const button = html("button", { id: name, class: name, "aria-pressed": false }, [html("span", { class: "dot" }), `${count} ${name}`]);
-  button.onclick = () => { filter = filter === name ? "" : name; narrow(); };
-  return count > 0 && button;
-}
-
-/** The loop that the address names, or else the deepest of the first function. */
+/** A project opens on its overview, and a single file on the loop that matters most. */
 function current() {
-  return entries.find((entry) => entry.place.link === location.hash) ??
-    groups[0].entries.reduce((a, b) => b.place.loop.depth > a.place.loop.depth ? b : a);
+  const isHome = location.hash.length <= 1;
+  if (location.hash === "#overview" || isHome && byFile.size > 1) return { place: null, exact: true };
+  return isHome ? { place: rankedBy(bestMeasure)[0] ?? null, exact: true } : addressed();
 }
 
-function select() {
-  const { place, view } = current();
-  document.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  view.setAttribute("aria-current", "true");
-  view.scrollIntoView({ block: "nearest" });
+/** @param {Place} place */
+function showLoop(place) {
+  const { func } = place;
   show("heading", [
-    html("h2", { class: "clip", title: place.func.symbol }, [place.func.name]),
-    place.func.growth && html("code", { class: "badge clip", title: "order of growth" }, [place.func.growth]),
-    html("span", { class: "faint clip" }, [place.func.location]),
+    html("h2", { class: "clip", title: func.fullName }, [func.name]),
+    func.growth && html("code", { class: "badge clip", title: "the order of growth of its own code" }, [func.growth]),
+    html("span", { class: "faint clip" }, [fileName(func.file) + (func.line ? `:${func.line}` : "")]),
   ]);
   showListing(place);
   showDetails(place);
+}
+
+function select() {
+  const { place, exact } = current();
+  byId("overview").hidden = place !== null;
+  byId("code").hidden = byId("details").hidden = place === null;
+  markInList(place);
+  if (place) showLoop(place); else showOverview();
+  if (!exact) byId("heading").append(html("span", { class: "notice clip" }, ["The loop that this link names has changed or gone."]));
 }
 
 /** @param {KeyboardEvent} event */
@@ -87,24 +51,33 @@ function onKey(event) {
   if (event.key === "/" && !typing) {
     search.focus();
   } else if (step && event.target !== byId("listing")) {
-    const visible = entries.filter((entry) => !entry.view.hidden);
-    const at = event.key === "Enter" ? -1 : visible.indexOf(current());
+    const visible = listedPlaces();
+    const { place } = current();
+    const at = event.key === "Enter" || !place ? -1 : visible.indexOf(place);
     const next = visible[Math.max(0, at + step)];
-    if (next) location.hash = next.place.link;
+    if (next) location.hash = next.link;
   } else {
     return;
   }
   event.preventDefault();
 }
 
+/** @param {string} name */
+function orderButton(name) {
+  const button = html("button", { id: `by-${name}`, value: name }, [name]);
+  button.onclick = () => { sortBy(name); select(); };
+  return button;
+}
+
 document.title = `Loops of ${report.title}`;
 show("title", [report.title]);
-show("filters", Object.keys(FILTERS).map(filterButton));
-show("list", [...groups.map((group) => group.view), nothingFound]);
-if (entries.length) {
+if (places.size) {
+  show("filters", Object.keys(FILTERS).map(filterButton));
+  show("orders", [html("span", { class: "faint" }, ["Sort by"]), ...["file", "growth", ...report.profile ? ["profile"] : []].map(orderButton)]);
   search.oninput = narrow;
   addEventListener("hashchange", select);
   addEventListener("keydown", onKey);
+  sortBy("file");
   select();
 } else {
   byId("code").hidden = true;

@@ -1,33 +1,50 @@
-"""Evaluates a loop's recurrences and addresses on sample values, for the report's plots."""
+"""Evaluates a loop's variables and addresses on sample values, for the report's plots."""
 
-load("lib/nests.star", "body_of", "element", "nest_of")
+load("lib/nests.star", "nest_of")
+load("report/accesses.star", "MAX_DEPTH", "some_of")
 
-MAX_ITERATIONS = 24  # of one loop
+MAX_ITERATIONS = 24  # of a variable
 MAX_STEPS = 96  # of a whole nest
-MAX_SERIES = 8
+MAX_PLOTS = 8  # of variables, and of accesses; the rest are listed without one
 EXACT_NUMBERS = 1 << 53  # JavaScript rounds larger ones
 
-def sampler(size, given):
-    """Chooses values as they are needed: the given one, or else size for an integer. Pointers lie size elements apart."""
-    values = {}
+def _name_in(nest, v):
+    """What the source calls v on the way into the nest. The variable that v first went to may hold another value by then."""
+    for l in nest if v.scev else []:
+        text = l.source_text_of(v.scev)
+        if text:
+            return text
+    return str(v) if v.function.source else v.name
 
-    def bind(wanted):
-        for v in wanted:
-            if v in values:
-                continue
-            named = [given[name] for name in (v.source_name, v.name) if name in given]
-            if named:
-                values[v] = named[0]
-            elif v.type.is_pointer:
-                values[v] = 8 * size * len([p for p in values if p.type.is_pointer])
-            else:
-                values[v] = size if v.type.bits > 1 else 1
-        return values
+def samplers(size, given):
+    """Returns a struct of of(l), which makes a sampler for one loop's plots, and check_names(), for when all are drawn."""
+    offered = set()
 
-    def describe():
-        return ", ".join(["%s = %d" % (v.source_name or v, n) for v, n in values.items() if v.type.is_integer])
+    def of(l):
+        nest, values, said = nest_of(l)[:MAX_DEPTH], {}, []
 
-    return struct(bind = bind, describe = describe, size = size)
+        def bind(wanted):
+            """Chooses values as they are needed: the given one, or else size for an integer. Pointers lie size elements apart."""
+            for v in [v for v in wanted if v not in values]:
+                name = _name_in(nest, v)
+                offered.update([name.lstrip("%"), v.name])
+                if v.type.is_pointer:
+                    usual = 8 * size * len([p for p in values if p.type.is_pointer])
+                else:
+                    usual = size if v.type.bits > 1 else 1
+                values[v] = given.get(name, given.get(v.name, usual))
+                if v.type.is_integer:
+                    said.append("%s = %d" % (name, values[v]))
+            return values
+
+        return struct(bind = bind, assume = said.append, describe = lambda: ", ".join(set(said)), size = size)
+
+    def check_names():
+        for name in [name for name in given if name not in offered]:
+            names = sorted([other for other in offered if not other.isdigit()])
+            flags.error("--at %s has no effect: no plot has that name%s" % (name, "; they have " + ", ".join(names[:20]) if names else ""))
+
+    return struct(of = of, check_names = check_names)
 
 def _leaves(e):
     found, pending, seen = [], [e], set()
@@ -41,56 +58,100 @@ def _leaves(e):
 
 def _trips(l, sample):
     """A function from the outer loops' iteration numbers to how often l's body runs. Where that is unknown, it is the sample size."""
-    count = body_of(l).total_per(l.parent).count
+    count = l.body.total_per(l.parent).count
     values = sample.bind(count.values) if count else {}
 
     def trips(outer):
         n = count.eval(values | outer) if count else None
-        return min(sample.size if n == None else n, MAX_ITERATIONS)
+        if n == None:
+            sample.assume("k%d < %d" % (l.depth, sample.size))
+        return sample.size if n == None else n
 
     return trips
 
-def steps(l, sample):
-    """The first iterations of l and the loops around it, in the order in which they run."""
-    points = [{}]
-    for loop in nest_of(l):
-        trips, inner = _trips(loop, sample), []
-        for outer in points:
-            if len(inner) < MAX_STEPS:
-                inner += [outer | {loop: k} for k in range(trips(outer))]
-        points = inner[:MAX_STEPS]
-    return points
+def _first_steps(l, sample):
+    """The nest's first iterations, in the order in which they run, and whether more follow.
+
+    None is skipped: a row that was cut short would look like a stride.
+    """
+    nest = nest_of(l)
+    trips, points, tried = [_trips(loop, sample) for loop in nest], [], []
+
+    def visit(outer):
+        if len(outer) == len(nest):
+            points.append(outer)
+            return
+        for k in range(min(trips[len(outer)](outer), 4 * MAX_STEPS)):
+            if len(points) > MAX_STEPS or len(tried) == 4 * MAX_STEPS:
+                return
+            tried.append(k)
+            visit(outer | {nest[len(outer)]: k})
+
+    visit({})
+    return points[:MAX_STEPS], len(points) > MAX_STEPS or len(tried) == 4 * MAX_STEPS
 
 def _number(n):
     return n if n == None or abs(n) < EXACT_NUMBERS else str(n)
 
-def variables(l, points, sample):
+def _progression(l, e, signed):
+    """A recurrence in the source's words, or else in LLVM's."""
+    start = (e.start.signed if signed else e.start.unsigned) if e.start.kind == "constant" else l.source_text_of(e.start)
+    step = e.step.signed if e.step.kind == "constant" else l.source_text_of(e.step)
+    if start == None or step == None:
+        return str(e)
+    return "from %s by %s%s" % (start, step, " bytes" if e.type.is_pointer else "")
+
+def _counters(l):
+    """Triples of a phi, its name, and whether it is signed. The compiler's own are shown only where the source has none."""
+    ivs = l.ivs
+    return [(v.phi, v.name, v.signed) for v in l.variables if v.phi in ivs] or [(v, str(v), "nuw" not in v.scev.no_wrap) for v in ivs]
+
+def _variables(l, counters, points, more, sample):
     """Each induction variable over the longest run of l. A pointer is shown as an offset from its start."""
     longest = max(points, key = lambda point: point[l]) if points else {l: -1}
     series = []
-    for v in l.ivs[:MAX_SERIES]:
-        e = v.scev - v.scev.start if v.type.is_pointer else v.scev
-        values, half = sample.bind(_leaves(e)) | longest, 1 << min(e.type.bits - 1, 500)
-        signed = "nuw" not in e.no_wrap
-        numbers = [e.eval(values | {l: k}) for k in range(longest[l] + 1)]
+    for v, name, signed in counters:
+        e, numbers = v.scev - v.scev.start if v.type.is_pointer else v.scev, []
+        if len(series) < MAX_PLOTS:
+            values = sample.bind(_leaves(e)) | longest
+            numbers = [e.eval(values | {l: k}) for k in range(min(longest[l] + 1, MAX_ITERATIONS))]
+        half = 1 << min(e.type.bits - 1, 500)
         series.append({
-            "name": v.source_name or str(v),
-            "notes": [str(v.scev)],
-            "points": [_number(n - 2 * half if signed and n != None and n >= half else n) for n in numbers],
+            "name": name,
+            "notes": [_progression(l, v.scev, signed)],
+            "points": [_number(n - 2 * half if (signed or v.type.is_pointer) and n != None and n >= half else n) for n in numbers],
+            "cut": longest[l] >= MAX_ITERATIONS or more and longest == points[-1] if points else False,
         })
     return series
 
-def accesses(l, points, sample):
+def _offsets(l, moving, points, more, sample):
     """Each access's offset from its base, at each step."""
     series = []
-    for access in l.accesses[:MAX_SERIES]:
-        shape, numbers = access.shape, []
-        notes = ["bytes " + str(access.footprint(nest_of(l)[0]))]
-        if shape:
-            notes.append("strides " + ", ".join([str(stride or "?") for stride in shape.strides]))
-        if shape and shape.strides[-1]:
-            offset = shape.offset
+    for access in moving:
+        notes, numbers = ["strides " + ", ".join([str(stride or "?") for stride in access.shape.strides])], []
+        if len(series) < MAX_PLOTS:
+            touched = access.value.footprint(nest_of(l)[0])
+            if touched.start:
+                notes.append("%s [%s, %s)" % ("bytes" if touched.exact else "within bytes", touched.start, touched.end))
+            offset = access.shape.offset
             values = sample.bind(offset.values)
             numbers = [_number(offset.eval(values | point)) for point in points]
-        series.append({"name": "%s %s" % (access.opcode, element(access)), "notes": notes, "points": numbers})
+        series.append({"name": access.name(), "notes": notes, "points": numbers, "cut": more})
     return series
+
+def plots(l, accesses, sample):
+    """A Plots of model.js."""
+    outermost, groups = nest_of(l)[0], {"moving": [], "in one place": [], "no known stride": []}
+    for a in accesses:
+        stays = a.value.address.scev and a.value.address.scev.is_invariant(outermost)
+        groups["in one place" if stays else "moving" if a.shape and a.shape.strides[-1] else "no known stride"].append(a)
+    counters, moving = _counters(l), groups.pop("moving")
+    drawn = l.depth <= MAX_DEPTH and (counters or moving)
+    points, more = _first_steps(l, sample) if drawn else ([], False)
+    return {
+        "variables": _variables(l, counters, points, more, sample),
+        "accesses": _offsets(l, moving, points, more, sample),
+        "others": [[kind, some_of(group)] for kind, group in groups.items() if group],
+        "sample": sample.describe(),
+        "neverRuns": bool(drawn) and not points,
+    }

@@ -3,13 +3,16 @@
 MAX_ACCESSES = 32  # of a loop, compared in pairs
 MAX_SEARCH = 64  # instructions behind an exit's test
 
+def place_of(v):
+    """What an access reads or writes in the source, or None. A load also goes by the variable that takes its result."""
+    text = v.source_text
+    return None if v.opcode == "load" and text == v.source_name else text
+
 def spelled(v):
     """An access or a call as the source writes it."""
     line = " on line %d" % v.source.line if v.source else ""
     if v.opcode not in ("call", "invoke"):
-        # A load also goes by the variable that takes its result, which is no place in memory.
-        is_place = v.source_text and (v.opcode != "load" or v.source_text != v.source_name)
-        return v.source_text if is_place else "the " + v.opcode + line
+        return place_of(v) or "the " + v.opcode + line
     if not v.callee_name:
         return "an indirect call" + line
     if v.callee_name.startswith("llvm."):
@@ -26,7 +29,10 @@ def _distance(c, l):
 
 def _overlaps(l):
     """The pairs of named pointers through which a store and another access may reach the same bytes."""
-    named = [(v, v.shape.base.source_text) for v in l.accesses[:MAX_ACCESSES] if v.shape and v.shape.base.source_text]
+    accesses = l.accesses[:MAX_ACCESSES]
+    bases = {v: shape.base for v in accesses for shape in [v.shape] if shape} if any([v.opcode == "store" for v in accesses]) else {}
+    names = {base: base.source_text for base in set(bases.values())}
+    named = [(v, names[base]) for v, base in bases.items() if names[base]]
     return [
         tuple(sorted([name, other_name]))
         for store, name in named
@@ -54,7 +60,7 @@ def dependences(l):
         else:
             possible.append("%s may meet %s" % (spelled(c.source), spelled(c.sink)))
     counters = set(l.ivs)
-    variables = [v.source_name for v in l.header.instructions if v.opcode == "phi" and v not in counters and v.source_name]
+    variables = [v.name for v in l.variables if v.phi not in counters]
     carried = set(variables + in_memory)
     return list(set(fixed + (["carries " + ", ".join(carried)] if carried else []) + possible))
 

@@ -51,7 +51,7 @@ def _clipped(text):
 def _print_entry(entry, facts):
     l, origin = entry.loop, entry.loop.origin
     where = shown_location(origin.path, origin.line, origin.column, origin.location) if origin else l.location or "%s %s" % (l.function.module.name, l)
-    weight = entry.growth + "?" * int(entry.is_guess) if entry.own == None else "%s (%s)" % (_percent(entry.own), _percent(entry.inclusive))
+    weight = str(entry.growth) + "?" * int(entry.is_guess) if entry.own == None else "%s (%s)" % (_percent(entry.own), _percent(entry.inclusive))
     name = _clipped(l.function.short_name)
     print("%s. %s  %s in %s: %s" % (fmt.pad(facts["rank"], -2), fmt.style(fmt.plain(weight), "green"), fmt.style(fmt.plain(where), "bold"), name, _clipped(_iterations(l))))
     strides = ["%s for %s" % (s["stride"] or "unknown", _first(s["accesses"])) for s in facts["strides"]]

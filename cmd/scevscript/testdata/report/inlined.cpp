@@ -1,0 +1,4 @@
+#include "fill.h"
+void user(int *a, int m) {
+  fill(a, m);
+}

@@ -1,0 +1,50 @@
+"""Where loops stand in their source files, and the text around them."""
+
+CONTEXT = 40  # lines around a loop, as in listing.js
+KEY_LENGTH = 6
+
+def _span(l):
+    """A loop that was inlined from a library has only the line of its call."""
+    origin, extent = l.origin, l.extent
+    start = origin or l.source
+    if not start:
+        return None
+    whole = extent and extent.path == start.path and not (origin and origin.call)
+    return {"path": start.path, "first": start.line, "last": max(extent.last, start.line) if whole else start.line}
+
+def _digest(lines):
+    return fmt.digest("".join("".join(lines).split()))[:KEY_LENGTH]
+
+def source_files():
+    """Returns a struct of span(l), key(l, span), and excerpts(), which gives the text near all the spans so far."""
+    read = {}
+
+    def file_at(path, md5):
+        if path not in read:
+            lines = catch(files.lines, path).value or []
+            stale = bool(lines and md5) and fmt.md5(files.read(path)) != md5
+            if stale:
+                eprint("%s: %s it has changed since it was compiled" % (fmt.plain(path), fmt.style("warning:", "yellow")))
+            read[path] = struct(lines = lines, stale = stale, wanted = set())
+        return read[path]
+
+    def span(l):
+        found = _span(l)
+        if found:
+            file = file_at(found["path"], l.origin and l.origin.md5)
+            file.wanted.update(range(max(found["first"] - CONTEXT, 1), min(found["last"] + CONTEXT, len(file.lines)) + 1))
+        return found
+
+    def key(l, span):
+        """What a link knows a loop by within its function: its first line, and then all of its text. Neither is a position."""
+        lines = read[span["path"]].lines[span["first"] - 1:span["last"]] if span else []
+        return [_digest(lines[:1]), _digest(lines)] if lines else [l.header.name]
+
+    def excerpts():
+        return {
+            path: {"text": "\n".join([line if i + 1 in file.wanted else "" for i, line in enumerate(file.lines)]), "stale": file.stale}
+            for path, file in read.items()
+            if file.lines
+        }
+
+    return struct(span = span, key = key, excerpts = excerpts)
