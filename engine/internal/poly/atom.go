@@ -367,9 +367,10 @@ func (s Span) inequalities(p Poly) []Poly {
 // The two constraints exclude each other.
 func (a *Atom) picks(i int) Constraint {
 	first := AtLeast(a.args[0], a.args[1])
-	if a.kind == minimum {
+	switch a.kind {
+	case minimum:
 		first = AtLeast(a.args[1], a.args[0])
-	} else if a.kind == conditional {
+	case conditional:
 		first = AtLeast(a.args[2], Poly{})
 	}
 	if i == 0 {

@@ -49,9 +49,10 @@ func (f Facts) solveByCases(goal Poly, choices []*Atom) Span {
 	a, result := choices[0], nowhere()
 	for i, arg := range a.args[:2] {
 		pinned := Facts{AtLeast(arg, a.Poly())} // its definition already bounds a choice by both, on one side
-		if a.kind == minimum {
+		switch a.kind {
+		case minimum:
 			pinned = Facts{AtLeast(a.Poly(), arg)}
-		} else if a.kind == conditional {
+		case conditional:
 			pinned = append(Equal(a.Poly(), arg), a.picks(i))
 		}
 		result = result.join(slices.Concat(f, pinned).solveByCases(goal, choices[1:]))

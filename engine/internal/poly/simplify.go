@@ -56,9 +56,10 @@ func (f Facts) decide(a *Atom) (value Poly, reason Facts, ok bool) {
 	f = f.withFunctions(a.Poly())
 	for i, arg := range a.args[:2] {
 		wins := AtLeast(arg, a.args[1-i])
-		if a.kind == minimum {
+		switch a.kind {
+		case minimum:
 			wins = AtLeast(a.args[1-i], arg)
-		} else if a.kind == conditional {
+		case conditional:
 			wins = a.picks(i)
 		}
 		if f.Implies(wins) {

@@ -6,9 +6,10 @@ package poly
 func bare(text string) string {
 	depth := 0
 	for i, c := range []byte(text) {
-		if c == '(' {
+		switch c {
+		case '(':
 			depth++
-		} else if c == ')' {
+		case ')':
 			depth--
 		}
 		if depth == 0 && i < len(text)-1 {
@@ -49,6 +50,9 @@ func (p Poly) formatSole(names Names) (string, bool) {
 		inside = formatChoice(a.kind, a.args[0].Add(shift), a.args[1].Add(shift), names)
 	default:
 		return "", false
+	}
+	if dividend := a.args[0].WithoutConstant().terms; a.kind == floor && len(dividend) == 1 && dividend[0].coef.Sign() < 0 {
+		return inside, true // ceil((16 - bits)/8), and not ceil(-bits/8) + 2
 	}
 	if a.size > 8 { // trying both ways at every depth would take exponential time
 		return inside, true

@@ -18,7 +18,7 @@ func (a *Analysis) Conditional(l flow.Loop) (iterations poly.Sum, needs []string
 		iterations = a.formula(l, limits, true, count.Conditions...)
 	}
 	for _, condition := range count.Conditions {
-		need := ""
+		var need string
 		if i := slices.IndexFunc(count.Clashes, func(c scev.Clash) bool { return c.Condition == condition }); i >= 0 {
 			in, clash := inquiry{Analysis: a, f: a.scev.F, loop: l}, count.Clashes[i]
 			need = fmt.Sprintf("the store to %s%s misses %s", in.called(clash.Store, "memory"), in.on(clash.Store), in.called(clash.Load, "what the test reads"))

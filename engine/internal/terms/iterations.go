@@ -2,6 +2,7 @@ package terms
 
 import (
 	"slices"
+	"strings"
 
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
@@ -166,35 +167,32 @@ func (a *Analysis) formula(l flow.Loop, limits []limit, exact bool, assumed ...e
 		return poly.Sum{{Value: poly.Const(c.Add(apint.New(int64(limits[0].more))))}}
 	}
 	scope, shortest := a.Source.Entering(l), 0
-	for _, whole := range []bool{false, true} {
+	// try looks for a shorter form by one way of naming, and reports whether naming wholes would differ.
+	try := func(whole, greedy bool) bool {
 		n := a.namer(scope, l)
-		n.whole = whole
+		n.whole, n.greedy = whole, greedy
 		q, ok := n.question(limits, exact)
-		for _, condition := range assumed {
-			if e := n.within(q.leaves, condition); e != expr.None {
-				q.given = append(q.given, test{e: e, at: scope.At})
-			}
+		if !ok {
+			return n.sawWhole
 		}
-		anchors := n.anchorsAmong(q.leaves)
-		for _, anchor := range anchors {
-			if !ok {
+		q.assume(assumed)
+		for _, anchor := range n.anchorsAmong(q.leaves) {
+			if p, found := q.answer(anchor); found && best == nil && !a.Source.HasNames() {
+				best = poly.Sum{{Value: p}}
 				break
-			}
-			p, found := q.answer(anchor)
-			if !found {
-				continue
-			}
-			sum := poly.Sum{{Value: p}}
-			if len(anchors) == 1 && !n.sawWhole && best == nil {
-				return sum
-			}
-			if size := p.Awkwardness(a.Name); best == nil || size < shortest {
-				best, shortest = sum, size
+			} else if found && (best == nil || p.Awkwardness(a.Name) < shortest) {
+				best, shortest = poly.Sum{{Value: p}}, p.Awkwardness(a.Name)
 			}
 		}
-		if !n.sawWhole {
-			break
-		}
+		return n.sawWhole
+	}
+	if try(false, false) {
+		try(true, false)
+	}
+	// The j of for (j = i + 1; j < n; j++) is a poor name, for all that n - j is short. It has to save much.
+	if a.Source.HasNames() && (best == nil || best[0].Value.Wraps() || shortest > plainLength || strings.Contains(best.Format(a.Name), "(char *)")) {
+		shortest -= shortest / 4
+		try(true, true)
 	}
 	return best
 }

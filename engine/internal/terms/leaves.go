@@ -75,7 +75,8 @@ func (n *namer) spellCall(call ir.Value) (source.Phrase, bool) {
 	result, ok := n.scope.Result(n.f.CalledFunc(call), n.f.Type(call))
 	var args []string
 	for _, arg := range n.f.CallArgs(call) {
-		phrase, spelled := source.Phrase{}, false
+		var phrase source.Phrase
+		var spelled bool
 		if e := n.evolution(arg); e != expr.None && n.x.IsPointer(e) {
 			phrase, spelled = n.spellPointer(e)
 		} else {

@@ -46,7 +46,10 @@ func (a *Analysis) Obstacle(l flow.Loop) *Obstacle {
 		}
 		return &o
 	}
+	aborts := func(e scev.Exit) bool { return a.aborts(e.Edge, l) }
 	switch {
+	case slices.ContainsFunc(count.Exits, aborts) && !slices.ContainsFunc(count.Exits, func(e scev.Exit) bool { return !e.Never && !aborts(e) }):
+		return &Obstacle{Kind: "there is no exit", Text: "it ends only by an exception, a panic or a failed assertion"}
 	case count.Exact == expr.None && (in.Exit != flow.Edge{} || len(count.Exits) == 0 || !count.Bounded):
 		o := in.obstacle()
 		return &o
@@ -104,6 +107,9 @@ func (in inquiry) obstacle() Obstacle {
 		}
 		return o
 	case "conditional-exit":
+		if !slices.ContainsFunc(in.scev.Count(in.loop).Exits, func(e scev.Exit) bool { return in.scev.B.EveryIteration(e.From, in.loop) }) {
+			return say("an exit is taken only on some paths", "it is left%s, which not every iteration reaches", in.on(branch))
+		}
 		return say("an exit is taken only on some paths", "it may be left early%s", in.on(branch))
 	case "floating-point":
 		return say("a test depends on floating point", "the test%s compares floating-point numbers", in.on(culprit))
@@ -134,7 +140,7 @@ func (in inquiry) obstacle() Obstacle {
 }
 
 // variable names the variable that a phi is, or that it feeds.
-func (in inquiry) variable(v ir.Value) string { return in.called(v, "a value in its test") }
+func (in inquiry) variable(v ir.Value) string { return in.called(v, "a value that it tests") }
 
 // counter names the loop's variable that the test reads.
 func (in inquiry) counter() string {
@@ -248,7 +254,9 @@ func (in inquiry) load(load, branch ir.Value) Obstacle {
 // mayChange blames a store or a call, if one is known, for what it may do to a place that a test reads.
 func (in inquiry) mayChange(writer ir.Value, place string) Obstacle {
 	who := "the loop"
-	if in.f.Op(writer).IsCall() {
+	if in.f.Op(writer).IsCall() && in.f.Intrinsic(writer) != ir.NotIntrinsic { // memcpy, or what assigns a struct
+		who = in.callee(writer, "the write") + in.on(writer)
+	} else if in.f.Op(writer).IsCall() {
 		who = in.callee(writer, "a call") + in.on(writer)
 	} else if writer != 0 {
 		who = "the store to " + in.called(writer, "memory") + in.on(writer)

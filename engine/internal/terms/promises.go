@@ -39,17 +39,17 @@ func (l *lifter) promised(cond, at ir.Value, facts poly.Facts) poly.Facts {
 // promise returns that the exact result of v fits, if a flag says so.
 func (l *lifter) promise(v, at ir.Value, facts poly.Facts) (fits poly.Facts) {
 	op := l.f.Op(v)
+	if op == ir.OpGEP {
+		return l.offsetsFit(v, at, facts)
+	}
 	for _, signed := range []bool{true, false} {
 		if op != ir.OpAdd && op != ir.OpSub && op != ir.OpMul && op != ir.OpShl || signed && !l.f.Flags(v).Has(ir.NSW) || !signed && !l.f.Flags(v).Has(ir.NUW) {
 			continue
 		}
 		var operands [2]poly.Poly
 		for i := range operands {
-			e, ok := l.within(l.leaves, l.atFirst(l.f.Arg(v, i))), false
-			if e == expr.None || l.comparesAddress(e) {
-				return nil
-			}
-			if operands[i], ok = l.Exact(e, signed, at, facts); !ok {
+			var ok bool
+			if operands[i], ok = l.operand(l.f.Arg(v, i), signed, at, facts); !ok {
 				return nil
 			}
 		}
@@ -67,6 +67,31 @@ func (l *lifter) promise(v, at ir.Value, facts poly.Facts) (fits poly.Facts) {
 		fits = fits.With(poly.Within(result, apint.Domain(bits, signed))...)
 	}
 	return fits
+}
+
+// offsetsFit is promise for an address: no subscript overflows when it is scaled. That makes a + n lie n elements past a.
+func (l *lifter) offsetsFit(gep, at ir.Value, facts poly.Facts) (fit poly.Facts) {
+	flags, address := l.f.Flags(gep), l.scev.Of(gep)
+	for step := range l.f.GEPSteps(gep) {
+		if !flags.Has(ir.NUSW) || address == expr.None || step.Index == 0 || step.Scalable || l.f.IsConst(step.Index) || step.Scale == 0 ||
+			l.f.Type(step.Index).Bits() != l.x.Bits(address) {
+			continue
+		}
+		signed := !flags.Has(ir.NUW) // with both flags, the product has its top bit clear
+		if index, ok := l.operand(step.Index, signed, at, facts); ok {
+			fit = fit.With(poly.Within(index.Scale(apint.FromUint64(step.Scale)), apint.Domain(l.x.Bits(address), true))...)
+		}
+	}
+	return fit
+}
+
+// operand lifts the value that v has in the first iteration.
+func (l *lifter) operand(v ir.Value, signed bool, at ir.Value, facts poly.Facts) (poly.Poly, bool) {
+	e := l.within(l.leaves, l.atFirst(v))
+	if e == expr.None || l.comparesAddress(e) {
+		return poly.Poly{}, false
+	}
+	return l.Exact(e, signed, at, facts)
 }
 
 // atFirst returns the value that v has in the first iteration of the loop that is being entered, or None.

@@ -42,7 +42,7 @@ func (n *namer) question(limits []limit, exact bool) (q question, ok bool) {
 	if len(q.limits) > 0 && n.Source.HasLines() {
 		q.readBranches()
 	}
-	return q, len(q.limits) > 0 && len(q.leaves) <= maxTerms && !(exact && q.unknown)
+	return q, len(q.limits) > 0 && len(q.leaves) <= maxTerms && (!exact || !q.unknown)
 }
 
 // readBranches sorts the branches above the loop. A guard must become part of an exact formula. A branch that is
@@ -72,6 +72,15 @@ func (q *question) readBranches() {
 		}
 	}
 	q.readOuterLoops()
+}
+
+// assume adds conditions that the formula may take to hold.
+func (q *question) assume(conditions []expr.Expr) {
+	for _, condition := range conditions {
+		if e := q.within(q.leaves, condition); e != expr.None {
+			q.given = append(q.given, test{e: e, at: q.scope.At})
+		}
+	}
 }
 
 // isCheck reports whether the other way of a branch above the loop is a panic or the like.

@@ -20,6 +20,7 @@ type namer struct {
 	loop  flow.Loop // the one being entered, if any
 
 	whole   bool // name the largest parts that a variable holds, and not the smallest
+	greedy  bool // and even those that the loop goes on to change, or that lie in memory
 	anyTime bool // take a load for what its place holds now, as a message about that very load may
 	hasty   bool // the name is only for a message, of which there are many, so the search is short
 
@@ -102,12 +103,57 @@ func (n *namer) use(h holder) expr.Expr {
 	return h.leaf
 }
 
-// holding returns the leaf of the best variable that equals e, or None.
+// holding returns the leaf of the best variable that equals e, or None. One that was given that very value is better
+// than one that has come to equal it, as the counter of an earlier loop does its bound.
 func (n *namer) holding(e expr.Expr, changing bool) expr.Expr {
-	for _, h := range n.variables() {
-		if h.value == e && (changing || !h.Changes) {
-			return n.use(h)
+	found := expr.None
+	for _, own := range []bool{true, false} {
+		for _, h := range n.variables() {
+			if found == expr.None && h.value == e && (changing || !h.Changes) && (!own || h.leaf == e) {
+				found = n.use(h)
+			}
 		}
+	}
+	return found
+}
+
+// asComputed returns a quotient without the max(1, d) that makes a count safe from dividing by zero. If a variable
+// holds that, the program has divided by d, so the two are equal.
+func (n *namer) asComputed(e expr.Expr) expr.Expr {
+	x := n.x
+	switch x.Kind(e) {
+	case expr.Trunc:
+		return x.Trunc(n.asComputed(x.Arg(e, 0)), x.Bits(e))
+	case expr.UDiv:
+		if d := x.Arg(e, 1); x.Kind(d) == expr.UMax && len(x.Args(d)) == 2 && x.Is(x.Arg(d, 0), 1) {
+			return x.UDiv(x.Arg(e, 0), x.Arg(d, 1))
+		}
+	}
+	return e
+}
+
+// renameGreedily names e, or as many terms of a sum as it can, by any variable or place that holds them; or gives None.
+func (n *namer) renameGreedily(e expr.Expr) expr.Expr {
+	x := n.x
+	best, use, sign := e, func() expr.Expr { return expr.None }, apint.Int{}
+	try := func(value expr.Expr, name func() expr.Expr) {
+		if x.Bits(value) != x.Bits(e) || x.Kind(value) != expr.Add && value != e {
+			return
+		}
+		for _, s := range []apint.Int{apint.New(1), apint.New(-1)} {
+			if rest := x.Sub(e, x.Scale(value, s)); x.Size(rest) < x.Size(best) {
+				best, use, sign = rest, name, s
+			}
+		}
+	}
+	for _, h := range n.variables() {
+		try(h.value, func() expr.Expr { return n.use(h) })
+	}
+	for _, r := range n.readings() {
+		try(r.value, func() expr.Expr { return n.useReading(r) })
+	}
+	if leaf := use(); leaf != expr.None && n.rename(best) != expr.None {
+		return x.Add(n.rename(best), x.Scale(leaf, sign))
 	}
 	return expr.None
 }
@@ -139,11 +185,16 @@ func (n *namer) renameAnew(e expr.Expr) (result expr.Expr) {
 	if n.isLeaf(e) {
 		return n.renameLeaf(e)
 	}
-	if named && slices.ContainsFunc(n.variables(), func(h holder) bool { return h.value == e && !h.Changes }) {
+	if held := n.asComputed(e); named && slices.ContainsFunc(n.variables(), func(h holder) bool { return h.value == held && !h.Changes }) {
 		if n.whole || n.x.Kind(e) == expr.AddRec {
-			return n.holding(e, false)
+			return n.holding(held, false)
 		}
 		n.sawWhole = true
+	}
+	if n.greedy {
+		if result = n.renameGreedily(e); result != expr.None {
+			return result
+		}
 	}
 	if n.x.Kind(e) == expr.AddRec {
 		return n.renameRecurrence(e)
@@ -201,7 +252,7 @@ func (n *namer) renameWhole(e, nameless expr.Expr) expr.Expr {
 			}
 		}
 	}
-	if leaf := n.holding(e, true); leaf != expr.None {
+	if leaf := n.holding(n.asComputed(e), true); leaf != expr.None {
 		return leaf
 	}
 	for _, h := range n.variables() {

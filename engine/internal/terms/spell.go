@@ -140,7 +140,7 @@ func (n *namer) spellPlace(address expr.Expr, t ir.Type) (best source.Phrase, fo
 	x, base := n.x, n.x.Base(address)
 	try := func(from source.Phrase, bytes expr.Expr) {
 		if offset, ok := n.spellOffset(bytes); ok {
-			if place, ok := n.scope.Read(from, offset, t); ok && (!found || len(place.Text) < len(best.Text)) {
+			if place, ok := n.scope.Read(from, offset, t); ok && (!found || awkwardness(place) < awkwardness(best)) {
 				best, found = place, true
 			}
 		}
@@ -160,6 +160,9 @@ func (n *namer) spellPlace(address expr.Expr, t ir.Type) (best source.Phrase, fo
 	}
 	return best, found
 }
+
+// awkwardness counts a subscript for more than its length: t->stack is better than the same bytes as h[1].props.
+func awkwardness(place source.Phrase) int { return len(place.Text) + 8*strings.Count(place.Text, "[") }
 
 func (n *namer) spellOffset(bytes expr.Expr) (offset source.Offset, ok bool) {
 	if bytes = n.rename(bytes); bytes == expr.None {
