@@ -10,7 +10,7 @@ import (
 
 func declareCosts(r *registry) {
 	query(r, "cost", "A bound on the work of one call, with all that it calls.", engine.Function.Cost)
-	record[engine.Cost](r, "cost", "A bound on the work of one call of a function, callees and recursion included.")
+	record[engine.Cost](r, "function_cost", "A bound on the work of one call of a function, callees and recursion included.")
 	field(r, "steps", "A formula for the most loop bodies begun and recursive calls made, or None.", func(c engine.Cost) any { return orNone(c.Steps) })
 	field(r, "terms", "The variables of `steps`, which are read on entry.", func(c engine.Cost) []string { return c.Terms })
 	field(r, "growth", "Its order of growth, with the known cost of library functions; or None.", func(c engine.Cost) engine.Growth { return c.Growth })
@@ -19,17 +19,19 @@ func declareCosts(r *registry) {
 	field(r, "chain", "The loops and calls, outermost first, that lead to the leading term or to what has no bound.",
 		func(c engine.Cost) []engine.CostLink { return c.Chain })
 
-	record[engine.CostLink](r, "link", "A loop or a call on the way to some work.")
+	record[engine.CostLink](r, "cost_link", "A loop or a call on the way to some work.")
 	field(r, "function", "The function that holds it.", func(l engine.CostLink) engine.Function { return l.Function })
 	field(r, "loop", "The loop, or None.", func(l engine.CostLink) engine.Loop { return l.Loop })
 	field(r, "call", "The call, or None.", func(l engine.CostLink) engine.Value { return l.Call })
-	field(r, "callee", "The symbol that the call leads to, or None.", func(l engine.CostLink) any { return orNone(l.Callee) })
+	field(r, "callee", "The symbol that the call leads to, or the library routine that the call or the loop is part of; or None.", func(l engine.CostLink) any { return orNone(l.Callee) })
 
-	query(r, "sizes", "The arguments with which the work of a call is known to grow at least in proportion.", engine.Value.Sizes)
-	record[engine.CallSize](r, "size", "An argument with which the work of a call grows.")
-	field(r, "argument", "The argument.", func(s engine.CallSize) engine.Value { return s.Argument })
-	field(r, "kind", "`number`, or what the argument points to: `string`, `list`, `tree`, `container`, `field`, or one end of a `range`.",
-		func(s engine.CallSize) string { return s.Kind })
+	query(r, "operation", "The library routine of known cost that a call is, or has been inlined as part of; or None.", engine.Value.Operation)
+	query(r, "operation", "The library routine of known cost that it has been inlined as part of, or None.", engine.Loop.Operation)
+	query(r, "list_head", "The node from which it follows one link after another, if it walks a list; otherwise None.", engine.Loop.ListHead)
+	record[engine.Operation](r, "operation", "One use of a routine of the C, C++ or Rust library.")
+	field(r, "name", "Such as `strlen` or `vector::erase`.", func(op engine.Operation) string { return op.Name })
+	field(r, "container", "How the source writes the container that it goes through, or None.", func(op engine.Operation) any { return orNone(op.Container) })
+	field(r, "arguments", "What it is given, with None for what inlining has lost.", func(op engine.Operation) []engine.Value { return op.Arguments })
 
 	declareGrowth(r)
 }

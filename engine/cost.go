@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"fmt"
-
 	"scevscript/engine/internal/cost"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/memory"
@@ -79,7 +77,7 @@ type CostLink struct {
 	Function Function
 	Loop     Loop   // zero for a call
 	Call     Value  // zero for a loop
-	Callee   string // the symbol that the call leads to, or ""
+	Callee   string // the symbol that the call leads to, or the library routine that either is part of; or ""
 }
 
 // indirectCall stands among a Cost's Excludes for whatever a pointer to a function may lead to outside the input.
@@ -118,28 +116,55 @@ func (f Function) Cost() (_ Cost, err error) {
 	return c, nil
 }
 
-// A CallSize is an argument with which the work of a call grows at least in proportion.
-type CallSize struct {
-	Argument Value
-	// Kind is "number", or says what the argument points to: a "string", a "list", a "tree", a "container",
-	// a "field" that holds a number, or one end of a "range".
-	Kind string
+// An Operation is one use of a routine of the C, C++ or Rust library whose cost is known. The zero Operation is none.
+type Operation struct {
+	Name      string  // such as "strlen" or "vector::erase"
+	Container string  // how the source writes the one that it goes through, or ""
+	Arguments []Value // zero for each that inlining has lost
 }
 
-// Sizes returns those of the call v, as far as the cost of what it runs is known.
-func (v Value) Sizes() (sizes []CallSize, err error) {
+// IsZero reports whether there is no operation.
+func (op Operation) IsZero() bool { return op.Name == "" }
+
+// String returns the routine's name.
+func (op Operation) String() string { return op.Name }
+
+// Operation returns the one that the call v is, or that it has been inlined as part of.
+func (v Value) Operation() (op Operation, err error) {
 	defer guard(&err)
-	if err := v.Err(); err != nil {
-		return nil, err
-	} else if !v.fn.ir.Op(v.id).IsCall() {
-		return nil, fmt.Errorf("%s is not a call", v)
+	if err := v.Err(); err != nil || !v.fn.ir.Op(v.id).IsCall() {
+		return op, err
 	}
-	err = v.fn.module.withCosts(func(a *cost.Analysis) error {
-		found, err := a.Sizes(v.fn.ir, v.id)
-		sizes = mapped(found, func(s cost.Size) CallSize { return CallSize{v.fn.value(s.Argument), s.Kind} })
+	return v.fn.operation(func(a *cost.Analysis) (cost.Operation, error) { return a.OperationOf(v.fn.ir, v.id) })
+}
+
+// Operation returns the one that l has been inlined as part of.
+func (l Loop) Operation() (op Operation, err error) {
+	defer guard(&err)
+	if err := l.Err(); err != nil {
+		return op, err
+	}
+	return l.fn.operation(func(a *cost.Analysis) (cost.Operation, error) { return a.OperationOfLoop(l.fn.ir, l.header) })
+}
+
+func (fn *function) operation(ask func(*cost.Analysis) (cost.Operation, error)) (Operation, error) {
+	var found cost.Operation
+	err := fn.module.withCosts(func(a *cost.Analysis) (err error) { found, err = ask(a); return err })
+	return Operation{found.Name, found.Container, mapped(found.Arguments, fn.value)}, err
+}
+
+// ListHead returns the node from which l follows one link after another, if it is such a walk.
+func (l Loop) ListHead() (head Value, err error) {
+	defer guard(&err)
+	if err := l.Err(); err != nil {
+		return head, err
+	}
+	err = l.fn.module.withCosts(func(a *cost.Analysis) error {
+		id, err := a.ListHead(l.fn.ir, l.header)
+		head = l.fn.value(id)
 		return err
 	})
-	return sizes, err
+	return head, err
 }
 
 // withCosts asks the costs of m's program, which are kept until any of its functions is edited or the question fails.

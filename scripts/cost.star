@@ -1,6 +1,6 @@
 """Bound the work of each function, with its callees and recursion, and rank the functions by it."""
 
-load("lib/costs.star", "entry", "fault_text", "link_text", "read_saved", "record", "risen")
+load("lib/costs.star", "entry", "fault_text", "link_text", "read_saved", "record", "with_old_growth")
 load("lib/inputs.star", "INPUTS", "SYSTEM_FLAG", "is_shown", "modules")
 
 LISTED = 6  # names in one line
@@ -43,7 +43,7 @@ def some(names):
 
 def print_entry(e, growth):
     print("%s  %s  %s" % (fmt.style(fmt.plain(fmt.demangle(e.function)), "bold"), fmt.style(fmt.plain(e.location or e.file), "dim"), growth))
-    rows = [["steps", "at most " + e.steps]] if e.steps else []
+    rows = [["steps", "at most " + e.steps]] if e.steps not in (None, "0") else []
     rows += [["" if i else "through", link_text(link)] for i, link in enumerate(e.chain if e.growth else e.chain[:-1])]
     rows += [] if e.growth else [["at fault", fault_text(e)]]
     rows += [["excludes", some(e.excludes)]] if e.excludes else []
@@ -79,17 +79,24 @@ def print_all(entries):
         print_entry(e, growth_text(e))
     print_faults(unbounded)
     rest = len(entries) - len(working) - len(unbounded)
-    print("%s: %d with a bound, %d with none, %d that take no steps" % (fmt.count(len(entries), "function"), len(working), len(unbounded), rest))
+    print("%s: %d with a bound, %d with none, %d with no loop or recursion" % (fmt.count(len(entries), "function"), len(working), len(unbounded), rest))
+
+def hint_at_other_files(entries):
+    defined = set([e.function for e in entries])
+    elsewhere = set([name for e in entries for name in e.excludes if name in defined])
+    if elsewhere and not args.whole_program:
+        eprint("calls of %s in other files were not followed; --whole-program follows them" % fmt.count(len(elsewhere), "function"))
 
 def compare(entries, old):
-    found = risen(entries, old)
+    compared = with_old_growth(entries, old)
+    found = [(e, was) for e, was in compared if e.growth == None or e.growth > was]
     for e, was in found[:args.top]:
         if args.json:
             print(record(e, was = was))
         else:
             print_entry(e, "%s, was %s" % (growth_text(e), fmt.plain(was)))
     if not args.json:
-        print("growth has risen in %d of %s" % (len(found), fmt.count(len(entries), "function")))
+        print("growth has risen in %d of the %s that had a bound" % (len(found), fmt.count(len(compared), "function")))
     if found:
         exit(1)
 
@@ -109,4 +116,6 @@ elif args.json:
     for e in entries if args.top == None else ranked(entries)[:args.top]:
         print(record(e))
 else:
-    print_all(entries_of(args, True))
+    entries = entries_of(args, True)
+    print_all(entries)
+    hint_at_other_files(entries)

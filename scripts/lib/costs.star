@@ -1,11 +1,14 @@
 """Writes the costs of functions as JSON and for people, and reads that JSON back."""
 
+load("lib/nests.star", "location_of")
+
 VERSION = 1
 
 _REASONS = {
     "unknown-count": "it has no known bound",
     "varying-count": "its work depends on a value that the function's inputs do not bound",
     "recursion": "no argument is shown to shrink",
+    "mutual-recursion": "it leads back here through other functions, or through a pointer",
     "callback": "it is given a function that has a cost of its own",
     "irreducible": "control can go round without passing a loop's header",
     "too-complex": "a limit was reached",
@@ -15,9 +18,9 @@ def _short(symbol):
     return fmt.demangle(symbol).partition("(")[0] or symbol
 
 def _link(link):
-    if link.loop:
-        return {"function": link.function.name, "kind": "loop", "callee": None, "location": link.loop.location or None, "header": link.loop.header.name}
-    return {"function": link.function.name, "kind": "call", "callee": link.callee, "location": link.call.location or None, "header": None}
+    where = location_of(link.loop or link.call)
+    kind, header = ("loop", link.loop.header.name) if link.loop else ("call", None)
+    return {"function": link.function.name, "kind": kind, "callee": link.callee, "location": where, "header": header}
 
 def entry(f):
     """All that cost.star says of a function, as plain data that outlives its module."""
@@ -61,7 +64,9 @@ def _saved(path, number, line):
     if type(saved) != "dict":
         refuse("not a line of cost.star --json" + (" (%s)" % decoded.error.removeprefix("json.decode: ") if decoded.error else ""))
     version = saved.get("version", VERSION)
-    if type(version) != "int" or version > VERSION:
+    if type(version) != "int" or version < 1:
+        refuse("not a line of cost.star --json (its version is %s)" % json.encode(version))
+    if version > VERSION:
         refuse("this run has version %s, and this scevscript reads up to %d; upgrade, or write it again" % (version, VERSION))
     for field, types in [("function", ["string"]), ("growth", ["string", "NoneType"])]:
         if field not in saved or type(saved[field]) not in types:
@@ -81,7 +86,9 @@ def read_saved(path):
     if lines.error and files.exists(path + "/."):
         return None
     written = [(index + 1, line) for index, line in enumerate(lines.value if not lines.error else files.lines(path)) if line.strip()]
-    return None if written and written[0][1].strip().startswith("[") else [_saved(path, number, line) for number, line in written]
+    if not written:
+        fail("%s: the file is empty, so there is nothing to compare with; write it with cost.star --json" % path)
+    return None if written[0][1].strip().startswith("[") else [_saved(path, number, line) for number, line in written]
 
 def _path(e):
     """The folders and the name of an entry's file, from the name upwards."""
@@ -90,8 +97,8 @@ def _path(e):
 def _likeness(a, b):
     return len([1 for i in range(min(len(a), len(b))) if a[:i + 1] == b[:i + 1]])
 
-def risen(entries, old):
-    """Pairs of an entry and its old growth, for the functions that now grow faster or have lost their bound.
+def with_old_growth(entries, old):
+    """Pairs of an entry and its old growth, for the functions that had a bound.
 
     Of several old functions with one name, that in the most similar file counts, so a tree may have moved. A C++ or Rust
     function is also found under another signature or hash.
@@ -105,13 +112,13 @@ def risen(entries, old):
         same = by_symbol.get(e.function) or [o for o in by_name.get(_short(e.function), []) if o.function not in present]
         best = max([_likeness(_path(e), _path(o)) for o in same] or [0])
         growths = [o.growth for o in same if _likeness(_path(e), _path(o)) == best]
-        if growths and None not in growths and (e.growth == None or e.growth > max(growths)):
+        if growths and None not in growths:
             found.append((e, max(growths)))
     return found
 
 def link_text(link):
     """A loop or a call of a chain, and where it is."""
-    what = "the loop" if link["kind"] == "loop" else "the call of " + _short(link["callee"]) if link["callee"] else "the call"
+    what = "the call of " + _short(link["callee"]) if link["callee"] else "the " + link["kind"]
     if link["location"]:
         return "%s at %s" % (what, link["location"])
     return "%s%s in %s" % (what, " %" + link["header"] if link["header"] else "", _short(link["function"]))

@@ -4,11 +4,12 @@ load("lint/column-walk.star", _column_walk = "column_walk")
 load("lint/counter-wraps.star", _counter_wraps = "counter_wraps")
 load("lint/dead-exit.star", _dead_exit = "dead_exit")
 load("lint/past-object.star", _past_object = "past_object")
+load("lint/quadratic.star", _quadratic = "quadratic")
 
 # A name that is only loaded cannot be loaded from here in turn.
-counter_wraps, dead_exit, past_object, column_walk = _counter_wraps, _dead_exit, _past_object, _column_walk
+counter_wraps, dead_exit, past_object, column_walk, quadratic = _counter_wraps, _dead_exit, _past_object, _column_walk, _quadratic
 
-RULES = {"counter-wraps": counter_wraps, "dead-exit": dead_exit, "past-object": past_object, "column-walk": column_walk}
+RULES = {"counter-wraps": counter_wraps, "dead-exit": dead_exit, "past-object": past_object, "column-walk": column_walk, "quadratic": quadratic}
 
 def findings(l, rules = RULES):
     """What the named rules find in l, as structs of rule, at and message."""

@@ -36,3 +36,12 @@ def element(access):
 def name_of(v):
     """A value's name in the source, or else in the IR."""
     return v.source_text or str(v)
+
+def location_of(x):
+    """Where the user's source has a loop or an instruction, or the call that it was inlined at from a library; or None."""
+    if type(x) == "loop":
+        return x.origin.location if x.origin else x.location
+    own = [frame for frame in x.frames if frame.line and not frame.is_system]
+    if not own or own[0] == x.frames[0]:
+        return x.location
+    return "%s:%d:%d" % (files.relative(own[0].path), own[0].line, own[0].column)

@@ -61,7 +61,7 @@ func (u Unit) clangCommand(project []string) Command {
 // inliningFlags optimise C++ a little, since its loops hide behind calls until those are inlined. The
 // macros and the aliasing rules stay those of the project's level.
 func inliningFlags(level string, overridden bool) []string {
-	flags := "-O1 -mllvm -disable-loop-idiom-all -mllvm -replexitval=never"
+	flags := "-O1 -fno-optimize-sibling-calls -mllvm -disable-loop-idiom-all -mllvm -replexitval=never"
 	switch {
 	case overridden:
 	case level == "-O0":

@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"slices"
 
 	"scevscript/engine/internal/expr"
@@ -20,26 +21,38 @@ type body struct {
 	scev  *scev.Analysis
 	terms *terms.Analysis
 	entry *source.Scope
-	nest  *nest.Analysis // its own, in whose formulas the function's inputs are terms
+	// In the formulas of these the function's inputs are terms. The wide one also has peaks, and nest is the one in use.
+	nest, plain, wide *nest.Analysis
+	metric            metric
 
 	variables map[string]*poly.Atom    // by the term's key
 	inputs    map[expr.Expr]*poly.Atom // nil for a leaf that is none
 	sites     map[ir.Block][]site
 	begins    map[ir.Block]int64    // how many loop bodies each block begins
 	leads     map[ir.Value]*ir.Func // the dearest target of each call that has been priced
+	routines  map[ir.Value]string   // the name of the routine that a call has been priced as
 }
 
-func (a *Analysis) open(n *node) (*body, error) {
+// describe returns a body that knows only its own code.
+func (a *Analysis) describe(n *node) (*body, error) {
 	evolution, err := a.program.Evolution(n.f)
 	if err != nil {
 		return nil, err
 	}
-	b := &body{
-		Analysis: a, node: n, scev: evolution, terms: terms.Analyze(evolution),
-		inputs:    map[expr.Expr]*poly.Atom{},
-		variables: map[string]*poly.Atom{}, sites: map[ir.Block][]site{}, begins: map[ir.Block]int64{}, leads: map[ir.Value]*ir.Func{},
+	return &body{Analysis: a, node: n, scev: evolution, terms: terms.Analyze(evolution)}, nil
+}
+
+// open returns a body that can be priced.
+func (a *Analysis) open(n *node) (*body, error) {
+	b, err := a.describe(n)
+	if err != nil {
+		return nil, err
 	}
-	b.entry, b.nest = b.terms.Source.OnEntry(), nest.AnalyzeFor(evolution, nest.Client{Input: b.input, Result: b.result, Guess: b.walked})
+	evolution := b.scev
+	b.inputs, b.variables = map[expr.Expr]*poly.Atom{}, map[string]*poly.Atom{}
+	b.sites, b.begins, b.leads = map[ir.Block][]site{}, map[ir.Block]int64{}, map[ir.Value]*ir.Func{}
+	b.entry, b.plain = b.terms.Source.OnEntry(), nest.AnalyzeFor(evolution, nest.Client{Input: b.input, Result: b.result, Guess: b.guess})
+	b.nest, b.wide, b.routines = b.plain, b.plain.WithPeaks(b.peakOfRead), map[ir.Value]string{}
 	for _, call := range n.calls {
 		block := n.f.BlockOf(call.call)
 		b.sites[block] = append(b.sites[block], call)
@@ -55,8 +68,45 @@ func (a *Analysis) open(n *node) (*body, error) {
 	return b, nil
 }
 
-// estimate works out one of the function's two costs.
-func (b *body) estimate(m metric) Estimate {
+func (b *body) guess(l flow.Loop) (count poly.Poly, preferred, ok bool) {
+	if b.metric == work {
+		if count, preferred, ok = b.known(l); ok {
+			return count, preferred, true
+		}
+	}
+	count, ok = b.walked(l)
+	return count, false, ok
+}
+
+// costs works out the function's two estimates. The second is the first, unless a library or a peak has more to say.
+func (b *body) costs(differs bool) (inSteps, inWork Estimate) {
+	inSteps = b.estimate(steps)
+	if inWork = inSteps; differs || b.hasOperations() {
+		inWork = b.estimate(work)
+	}
+	if last := len(inWork.Chain) - 1; (inWork.Why == nest.VaryingCount || inWork.Why == nest.UnknownCount) && (last < 0 || inWork.Chain[last].In == b.f) {
+		b.nest = b.wide
+		inWork = b.estimate(work)
+	}
+	return inSteps, inWork
+}
+
+func (b *body) hasOperations() bool {
+	for l := flow.Loop(1); int(l) <= b.scev.G.NumLoops(); l++ {
+		if op, _ := b.operationOfLoop(l); op.routine != nil {
+			return true
+		}
+	}
+	return slices.ContainsFunc(b.calls, func(s site) bool { op, _ := b.operationOfCall(s); return op.routine != nil })
+}
+
+func (b *body) estimate(m metric) (e Estimate) {
+	b.metric = m
+	b.nest.Metered(func() { e = b.sum(m) })
+	return e
+}
+
+func (b *body) sum(m metric) Estimate {
 	total := b.nest.Sum(func(block ir.Block) nest.Work {
 		price := nest.Work{Bound: poly.Units(b.begins[block])}
 		for _, call := range b.sites[block] {
@@ -80,13 +130,16 @@ func (b *body) estimate(m metric) Estimate {
 // chain returns the loops and calls behind some work, here and in the callees.
 func (b *body) chain(w nest.Work, m metric) (links []Link) {
 	for _, l := range w.Loops {
+		if op, _ := b.operationOfLoop(l); op.routine != nil && m == work && w.Why == "" {
+			return append(links, Link{In: b.f, Header: b.scev.G.Header(l), Callee: op.name})
+		}
 		links = append(links, Link{In: b.f, Header: b.scev.G.Header(l)})
 	}
 	if w.Call == 0 {
 		return links
 	}
 	i := slices.IndexFunc(b.calls, func(s site) bool { return s.call == w.Call })
-	links = append(links, Link{In: b.f, Call: w.Call, Callee: b.calls[i].symbol})
+	links = append(links, Link{In: b.f, Call: w.Call, Callee: cmp.Or(b.routines[w.Call], b.calls[i].symbol)})
 	if target := b.leads[w.Call]; target != nil {
 		if !b.calls[i].callback {
 			links[len(links)-1].Callee = target.Global.Name

@@ -1,6 +1,8 @@
 package cost
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/nest"
 	"scevscript/engine/internal/poly"
@@ -10,8 +12,12 @@ import (
 func (b *body) price(s site, m metric) nest.Work {
 	price := nest.Work{Call: s.call}
 	delete(b.leads, s.call)
-	if m == work && s.routine != nil {
-		if price.Bound = s.routine.price(b, s.call); !s.callback {
+	if m == work {
+		op, nested := b.operationOfCall(s)
+		if op.routine != nil && !nested {
+			price.Bound, b.routines[s.call] = b.priceOfOperation(op), op.name
+		}
+		if op.routine != nil && !s.callback {
 			return price
 		}
 	}
@@ -36,14 +42,15 @@ func (b *body) priceOf(target *ir.Func, s site, m metric) nest.Work {
 	case target == b.f && s.symbol != "" && !s.callback:
 		return nest.Work{Bound: poly.SizeOf(b.recursiveCall().Poly().Plus(1))}
 	case callee.component == b.component:
-		return nest.Work{Why: Recursion}
+		return nest.Work{Why: MutualRecursion}
 	}
 	cost := callee.cost.in(m)
 	switch {
 	case s.callback && m == work && s.routine != nil && cost.Why == "":
 		// Each of the routine's steps is one call.
 		if bound, ok := b.translated(cost.bound, 0); ok {
-			return nest.Work{Bound: bound.Times(s.routine.price(b, s.call))}
+			op, _ := b.operationOfCall(s)
+			return nest.Work{Bound: bound.Times(b.priceOfOperation(op))}
 		}
 		return nest.Work{Why: Callback}
 	case cost.Why != "" || cost.isFree():
@@ -68,11 +75,23 @@ func (b *body) translated(bound poly.Bound, call ir.Value) (poly.Bound, bool) {
 		return bound.Map(values), true
 	}
 	return bound.Resize(func(size poly.Poly) (poly.Bound, bool) {
-		if size.Mentions(lost...) {
-			limit, ok := poly.Facts{}.Constantly(size, true)
-			return poly.SizeOf(limit), ok
+		if !size.Mentions(lost...) {
+			return poly.SizeOf(size.Map(values)), true
+		} else if limit, ok := (poly.Facts{}).Constantly(size, true); ok {
+			return poly.SizeOf(limit), true
 		}
-		return poly.SizeOf(size.Map(values)), true
+		for _, v := range lost {
+			factor, _, linear := size.Linear(v)
+			if slope, steady := factor.Constant(); !linear || !steady || slope.Sign() < 0 || slope.Sign() > 0 && !b.mayPeak(termOf(v)) {
+				return poly.Bound{}, false
+			}
+		}
+		return poly.SizeOf(size.Map(func(v *poly.Atom) poly.Poly {
+			if slices.ContainsFunc(lost, v.Is) {
+				return b.peakOfTerm(termOf(v))
+			}
+			return values(v)
+		})), true
 	})
 }
 
@@ -93,15 +112,21 @@ func (b *body) arguments(p poly.Poly, call ir.Value) (value func(*poly.Atom) pol
 func (b *body) argument(t *term, call ir.Value) (poly.Poly, bool) {
 	if t.kind == peak {
 		subject := subject{text: t.subject.text, param: noParam}
-		if arg := b.operand(call, t.subject.param); arg != 0 {
-			subject = b.subjectOf(arg)
+		if arg := b.operand(call, t.subject.param); b.subjectOf(t.form, arg, call).text != "" {
+			subject = b.subjectOf(t.form, arg, call)
+		} else if arg != 0 && t.form == stringOf {
+			if length, ok := b.fixedLength(arg); ok {
+				return poly.Int(length), true
+			}
 		}
 		return b.peak(t.form, subject), true
 	}
 	if call == 0 {
 		return poly.Poly{}, false
 	}
-	if t.kind != parameter {
+	if t.kind == length {
+		return b.lengthBefore(t, call)
+	} else if t.kind != parameter {
 		return b.readBefore(t, call)
 	}
 	if arg := b.operand(call, t.param); arg != 0 && b.bitsOf(b.f.Type(arg)) == t.bits {

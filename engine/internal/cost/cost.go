@@ -22,8 +22,9 @@ const maxChain = 24
 
 // The reasons for having no bound, beside nest's.
 const (
-	Recursion nest.Reason = "recursion" // no argument is shown to shrink, or several functions call each other
-	Callback  nest.Reason = "callback"  // a function without a body is given one that has a cost
+	Recursion       nest.Reason = "recursion"        // no argument is shown to shrink
+	MutualRecursion nest.Reason = "mutual-recursion" // several functions call each other, or one calls itself through a pointer
+	Callback        nest.Reason = "callback"         // a function without a body is given one that has a cost
 )
 
 // A Program is the functions that can call each other.
@@ -34,6 +35,8 @@ type Program interface {
 	Evolution(f *ir.Func) (*scev.Analysis, error)
 	// Definition returns the body that a call of g in a module runs, or nil.
 	Definition(module *ir.Module, g *ir.Global) *ir.Func
+	// Callers returns the functions that call one by name, with their bodies parsed.
+	Callers(f *ir.Func) []*ir.Func
 	// AddressTaken returns the functions with a body that a pointer can lead to.
 	AddressTaken() []*ir.Func
 }
@@ -44,7 +47,7 @@ type Cost struct {
 	Work     Estimate // the same, with what the libraries are known to take
 	Excludes []string // the symbols without a body that it may call, sorted; "" for whatever a pointer leads to
 
-	usesLibrary bool // Work may differ from Steps
+	differs bool // Work is not Steps
 }
 
 // An Estimate is a bound over the inputs of a function, or the reason for having none.
@@ -66,7 +69,7 @@ type Link struct {
 	In     *ir.Func
 	Header ir.Block // of a loop
 	Call   ir.Value
-	Callee string // the symbol that the call leads to, if that is known
+	Callee string // the symbol that the call leads to, if that is known; or the library routine that the call or the loop is part of
 }
 
 // An Analysis works out and remembers the costs of a program that does not change. It is for one goroutine at a time.
@@ -75,6 +78,11 @@ type Analysis struct {
 	nodes   map[*ir.Func]*node
 	stack   []*node
 	byType  map[string][]*ir.Func // those whose address is taken; nil until needed
+
+	containers map[string]*routine   // by symbol
+	tables     map[*ir.Global]pooled // initializers that may hold pointers
+	callsOf    map[*ir.Func][]pooled
+	asked      *body // the last that reopen has returned
 }
 
 // A node is a function of the call graph.
@@ -89,7 +97,10 @@ type node struct {
 }
 
 // New prepares to answer for a program.
-func New(program Program) *Analysis { return &Analysis{program: program, nodes: map[*ir.Func]*node{}} }
+func New(program Program) *Analysis {
+	return &Analysis{program: program, nodes: map[*ir.Func]*node{}, containers: map[string]*routine{},
+		tables: map[*ir.Global]pooled{}, callsOf: map[*ir.Func][]pooled{}}
+}
 
 // Of returns the cost of a function with a body. After an error the Analysis is of no further use.
 func (a *Analysis) Of(f *ir.Func) (*Cost, error) {
@@ -136,10 +147,10 @@ func (a *Analysis) finish(component []*node) error {
 			if call.excluded {
 				shared.Excludes = append(shared.Excludes, call.symbol)
 			}
-			shared.usesLibrary = shared.usesLibrary || call.routine != nil
+			shared.differs = shared.differs || call.routine != nil
 			for _, target := range call.targets {
 				if known := a.nodes[target].cost; known != nil {
-					shared.Excludes, shared.usesLibrary = append(shared.Excludes, known.Excludes...), shared.usesLibrary || known.usesLibrary
+					shared.Excludes, shared.differs = append(shared.Excludes, known.Excludes...), shared.differs || known.differs
 				}
 			}
 		}
@@ -156,10 +167,9 @@ func (a *Analysis) finish(component []*node) error {
 		if err != nil {
 			return err
 		}
-		body.nest.Metered(func() { costs[i].Steps = body.estimate(steps) })
-		if costs[i].Work = costs[i].Steps; shared.usesLibrary {
-			body.nest.Metered(func() { costs[i].Work = body.estimate(work) })
-		}
+		c := &costs[i]
+		c.Steps, c.Work = body.costs(shared.differs)
+		c.differs = c.Steps.Why != c.Work.Why || !c.Steps.bound.Poly().Equal(c.Work.bound.Poly())
 	}
 	for i, n := range component {
 		n.cost = &costs[i]

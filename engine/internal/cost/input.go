@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/memory"
@@ -11,14 +12,46 @@ import (
 // maxPathDepth is how many pointers an input may lie behind.
 const maxPathDepth = 4
 
-// input returns the variable for a leaf that has the value of one of the function's inputs, and how that is read.
-func (b *body) input(leaf expr.Expr, signed bool) (v *poly.Atom, isSigned bool) {
+// input returns the value of a leaf that is one of the function's inputs, and how that is read.
+func (b *body) input(leaf expr.Expr, signed bool) (value poly.Poly, isSigned, ok bool) {
 	v, known := b.inputs[leaf]
 	if !known {
 		v = b.findInput(leaf, signed, maxPathDepth)
 		b.inputs[leaf] = v
 	}
-	return v, v != nil && termOf(v).signed
+	if v == nil {
+		return value, false, false
+	}
+	return b.valueOf(v), termOf(v).signed, true
+}
+
+// valueOf states the end of a vector as so many elements after its start, which is the field before. Any other input stays.
+func (b *body) valueOf(input *poly.Atom) poly.Poly {
+	t := termOf(input)
+	if t.kind != load || !t.typ.IsPointer() {
+		return input.Poly()
+	}
+	like := *t
+	like.like = memory.Location{}
+	start := b.read(like, t.previous())
+	phrase, bytes, ok := b.terms.Source.Distance(termOf(start).phrase, t.phrase)
+	if !ok || phrase.Signed {
+		return input.Poly()
+	}
+	size := *t
+	size.kind, size.key, size.phrase, size.bytes = length, t.key+"length", phrase, bytes
+	elements := b.variable(&size, poly.Between(apint.Interval{Hi: apint.MaxSigned(t.bits).Div(apint.New(bytes))}))
+	return start.Poly().Add(elements.Poly().Scale(apint.New(bytes)))
+}
+
+// lengthBefore returns the length of a callee's vector just before the call.
+func (b *body) lengthBefore(t *term, call ir.Value) (poly.Poly, bool) {
+	start, end := *t, *t
+	start.kind, end.kind, start.from = load, load, t.previous()
+	start.like = memory.Location{} // the type-based metadata is that of the other field
+	from, hasFrom := b.readBefore(&start, call)
+	to, hasTo := b.readBefore(&end, call)
+	return poly.Floor(to.Sub(from).Unreduced(), poly.Int(t.bytes)), hasFrom && hasTo
 }
 
 func (b *body) findInput(leaf expr.Expr, signed bool, depth int) *poly.Atom {
@@ -113,7 +146,7 @@ func (b *body) readBefore(t *term, call ir.Value) (poly.Poly, bool) {
 	case termOf(f.input).signed != t.signed:
 		return b.nest.Guards(b.placeOf(call)).Wrap(f.input.Poly(), t.bits, t.signed), true
 	default:
-		return f.input.Poly(), true
+		return b.valueOf(f.input), true
 	}
 }
 

@@ -7,12 +7,12 @@ import (
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/poly"
-	"scevscript/engine/internal/source"
 )
 
 // A routine is a function of a standard library whose order of growth its standard or its manual gives.
 // Copying, comparing and hashing an element count as one step, and so does growing a container by one, on average.
 type routine struct {
+	name     string
 	sizes    []size // they are added
 	order    order
 	compares bool // its last argument is a function that it calls at each step
@@ -28,6 +28,7 @@ type order uint8
 
 const (
 	linear order = iota
+	whole        // linear, but by way of loops that do not show it
 	logarithmic
 	sorting  // n*log(n)
 	shortest // linear in the least of the sizes
@@ -50,27 +51,31 @@ func over(o order, form string, args ...int) *routine {
 }
 
 // routineOf returns what is known of the function that a call names, or nil.
-func routineOf(f *ir.Func, call ir.Value) (r *routine) {
-	switch g := f.CalledFunc(call); {
+func (a *Analysis) routineOf(f *ir.Func, call ir.Value) (r *routine) {
+	g, args := f.CalledFunc(call), f.CallArgs(call)
+	switch {
 	case g == nil:
 	case g.Intrinsic == ir.MemCpy || g.Intrinsic == ir.MemMove || g.Intrinsic == ir.MemSet:
 		r = over(linear, number, 2)
-	case strings.HasPrefix(g.Name, "_Z") || strings.HasPrefix(g.Name, "_R"):
-		if r = containerRoutine(source.ShortName(g.Name)); r != nil && strings.Contains(f.ArgAttrs(call, 0).Text, "sret(") {
-			for i := range r.sizes {
-				r.sizes[i].arg++
-			}
-		}
+		r.name = strings.Split(g.Name, ".")[1]
 	default:
-		r = cRoutine(memory.LibraryName(f, call))
+		if r = cRoutine(memory.LibraryName(f, call)); r == nil {
+			return a.containerRoutine(g.Name)
+		}
+		r.name = g.Name
 	}
-	if r == nil || slices.ContainsFunc(r.sizes, func(s size) bool { return s.arg >= len(f.CallArgs(call)) }) {
+	if r == nil || slices.ContainsFunc(r.sizes, func(s size) bool { return s.arg >= len(args) }) {
 		return nil
 	}
-	if len(r.sizes) == 1 && !r.compares && !f.CalledFunc(call).Defined && f.IsConst(f.CallArgs(call)[r.sizes[0].arg]) && r.sizes[0].form == number {
+	if !r.compares && r.sizes[0].form == number && f.IsConst(args[r.sizes[0].arg]) {
 		return nil // as the copy of a struct
 	}
 	return r
+}
+
+// hasResultSlot reports whether a call's first argument is where its result goes.
+func hasResultSlot(f *ir.Func, call ir.Value) bool {
+	return strings.Contains(f.ArgAttrs(call, 0).Text, "sret(")
 }
 
 func cRoutine(name string) *routine {
@@ -97,75 +102,18 @@ func cRoutine(name string) *routine {
 	return nil
 }
 
-// containerRoutine knows the common operations of C++ and Rust, by their names without template arguments.
-func containerRoutine(name string) *routine {
-	owner, member := "", name
-	if i := strings.LastIndex(name, "::"); i >= 0 {
-		owner, member = name[strings.LastIndex(name[:i], " ")+1:i], name[i+2:]
-	}
-	owner, _, _ = strings.Cut(owner, "<")
-	is := func(members string) bool { return slices.Contains(strings.Fields(members), member) }
-	constant := &routine{}
-	switch strings.TrimSuffix(owner, "::") {
-	case "std::vector", "std::basic_string", "std::string", "std::deque":
-		if is("push_back emplace_back pop_back push_front emplace_front pop_front _M_realloc_insert _M_realloc_append") {
-			return constant
-		} else if is("erase insert emplace find rfind find_first_of find_last_of replace substr compare _M_erase") {
-			return over(linear, cppSize, 0)
-		}
-	case "std::map", "std::set", "std::multimap", "std::multiset":
-		if is("find count contains at operator[] insert emplace try_emplace insert_or_assign erase lower_bound upper_bound equal_range") {
-			return over(logarithmic, cppSize, 0)
-		} else if is("clear ~map ~set ~multimap ~multiset") {
-			return over(linear, cppSize, 0)
-		}
-	case "std::unordered_map", "std::unordered_set":
-		if is("find count contains at operator[] insert emplace try_emplace insert_or_assign erase") {
-			return constant
-		} else if is("clear ~unordered_map ~unordered_set") {
-			return over(linear, cppSize, 0)
-		}
-	case "std::priority_queue":
-		if is("push emplace pop") {
-			return over(logarithmic, cppSize, 0)
-		}
-	case "std":
-		switch {
-		case is("sort stable_sort partial_sort"):
-			return over(sorting, iterators, 0)
-		case is("lower_bound upper_bound binary_search equal_range push_heap pop_heap"):
-			return over(logarithmic, iterators, 0)
-		case is("find count reverse remove unique min_element max_element accumulate copy fill equal make_heap nth_element"):
-			return over(linear, iterators, 0)
-		}
-	case "alloc::raw_vec::RawVec", "alloc::raw_vec::RawVecInner", "hashbrown::raw::RawTable", "hashbrown::map::HashMap", "alloc::collections::vec_deque::VecDeque":
-		if is("grow grow_one grow_amortized reserve_for_push reserve_rehash insert remove get contains_key") {
-			return constant
-		}
-	case "alloc::collections::btree::map::BTreeMap":
-		if is("insert remove get entry contains_key") {
-			return over(logarithmic, rustSize, 0)
-		}
-	case "core::slice::sort::unstable", "core::slice::sort::stable":
-		if is("ipnsort driftsort_main sort") {
-			return over(sorting, number, 1)
-		}
-	}
-	return nil
-}
-
-// price bounds a call of the routine by what is known just before it.
-func (r *routine) price(b *body, call ir.Value) (total poly.Bound) {
-	for i, s := range r.sizes {
-		next := b.measure(s, call)
-		if r.order == shortest && i > 0 {
+// priceOfOperation bounds an operation by what is known just before it.
+func (b *body) priceOfOperation(op operation) (total poly.Bound) {
+	for i, s := range op.sizes {
+		next := b.measure(s, op)
+		if op.order == shortest && i > 0 {
 			total = poly.SizeOf(poly.Facts{}.Min(total.Poly(), next.Poly()))
 		} else {
 			total = total.Plus(next)
 		}
 	}
 	digits := poly.SizeOf(poly.BitLength(total.Poly()))
-	switch r.order {
+	switch op.order {
 	case logarithmic:
 		return digits
 	case sorting:
@@ -174,30 +122,60 @@ func (r *routine) price(b *body, call ir.Value) (total poly.Bound) {
 	return total
 }
 
-// measure returns a size in what is known before a call. If the inputs do not bound it, it is given a name of its own.
-func (b *body) measure(s size, call ir.Value) poly.Bound {
-	arg, form := b.operand(call, s.arg), s.form
-	bounded := func(p poly.Poly) bool { _, ok := b.nest.Above(p, b.placeOf(call)); return ok }
-	switch form {
-	case number:
+// argumentOf returns an operation's argument if it is known and has been computed by then, or else none.
+func (b *body) argumentOf(op operation, i int) ir.Value {
+	if i >= len(op.args) || b.f.IsInstr(op.args[i]) && !b.scev.G.DefDominates(op.args[i], op.at) {
+		return 0
+	}
+	return op.args[i]
+}
+
+// measure returns a size in what is known before an operation. If the inputs do not bound it, it is given a name of its own.
+func (b *body) measure(s size, op operation) poly.Bound {
+	arg, form := b.argumentOf(op, s.arg), s.form
+	switch {
+	case arg == 0:
+	case form == number:
 		// A size that has wrapped round is larger than any object.
-		if p, ok := b.nest.Lift(arg, false, call); ok && bounded(p.Unreduced()) {
-			return poly.SizeOf(p.Unreduced())
-		}
-	case iterators:
-		first, hasFirst := b.nest.Lift(arg, false, call)
-		if last := b.operand(call, s.arg+1); last != 0 && hasFirst && b.f.Type(last).IsPointer() {
-			if end, ok := b.nest.Lift(last, false, call); ok && bounded(end.Sub(first)) {
-				return poly.SizeOf(end.Sub(first))
+		if p, ok := b.nest.Lift(arg, false, op.at); ok {
+			if bound, ok := b.bounded(p.Unreduced(), op.at); ok {
+				return bound
 			}
 		}
+	case form == iterators:
+		if elements, ok := b.between(arg, b.argumentOf(op, s.arg+1), op.at); ok {
+			return elements
+		}
 		arg, form = b.containerOf(arg), cppSize
-	case stringOf:
+	case form == stringOf:
 		if length, ok := b.fixedLength(arg); ok {
 			return poly.Units(length)
 		}
 	}
-	return poly.SizeOf(b.peak(form, b.subjectOf(arg)))
+	return poly.SizeOf(b.peakOf(form, arg, op.at))
+}
+
+// bounded returns the size p, if the inputs bound it just before an instruction, or else its bound by peaks.
+func (b *body) bounded(p poly.Poly, at ir.Value) (poly.Bound, bool) {
+	if _, ok := b.plain.Above(p, b.placeOf(at)); ok {
+		return poly.SizeOf(p), true
+	}
+	most, ok := b.wide.Above(p, b.placeOf(at))
+	return poly.SizeOf(most), ok
+}
+
+// between bounds the bytes from one iterator to another, if they are pointers.
+func (b *body) between(first, last, at ir.Value) (poly.Bound, bool) {
+	if last == 0 || !b.f.Type(first).IsPointer() || !b.f.Type(last).IsPointer() {
+		return poly.Bound{}, false
+	}
+	from, hasFrom := b.nest.Lift(first, false, at)
+	to, hasTo := b.nest.Lift(last, false, at)
+	if !hasFrom || !hasTo {
+		return poly.Bound{}, false
+	}
+	_, ok := b.plain.Above(to.Sub(from).Unreduced(), b.placeOf(at))
+	return poly.SizeOf(to.Sub(from).Unreduced()), ok
 }
 
 // fixedLength bounds a string that lies in an array of a known size, such as a literal.
@@ -208,10 +186,13 @@ func (b *body) fixedLength(pointer ir.Value) (int64, bool) {
 	return length, ok && length > 0 && length <= small
 }
 
-// containerOf returns v in the iterator v.begin(), or else the iterator.
+// containerOf returns v in the iterator v.begin(), whether that is still a call or has become a load; or else none.
 func (b *body) containerOf(iterator ir.Value) ir.Value {
-	if call := b.baseOf(iterator); b.f.CalledFunc(call) != nil && len(b.f.CallArgs(call)) == 1 {
-		return b.f.CallArgs(call)[0]
+	switch v := b.baseOf(iterator); {
+	case b.f.Op(v) == ir.OpLoad:
+		return b.f.Arg(v, 0)
+	case b.f.CalledFunc(v) != nil && len(b.f.CallArgs(v)) == 1:
+		return b.f.CallArgs(v)[0]
 	}
-	return iterator
+	return 0
 }

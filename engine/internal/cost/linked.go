@@ -2,6 +2,7 @@ package cost
 
 import (
 	"slices"
+	"strings"
 
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
@@ -20,28 +21,82 @@ const (
 // maxLinks is how many choices may lie between a node and the next.
 const maxLinks = 8
 
-// walked bounds the backedges of a loop that follows links until it meets a null pointer or a sentinel:
+// A walk is a loop that follows links until it meets a null pointer or a sentinel:
 //
-//	for (p = head; p; p = p->next)        length(head)
+//	for (p = head; p; p = p->next)            length(head)
 //	while (t) t = ... ? t->left : t->right    height(t)
-func (b *body) walked(l flow.Loop) (poly.Poly, bool) {
+type walk struct {
+	start ir.Value
+	form  string    // of the size that bounds it; "" if the loop is no walk
+	field apint.Int // the offset of a list's link
+}
+
+func (b *body) walkOf(l flow.Loop) walk {
 	f, g := b.f, b.scev.G
 	if !slices.ContainsFunc(g.Exits(l), func(exit flow.Edge) bool { return b.testsPointer(exit.From, l) }) {
-		return poly.Poly{}, false
+		return walk{}
 	}
 	for phi := range f.Phis(g.Header(l)) {
 		start := b.scev.B.SoleInput(phi, l, false)
 		if !f.Type(phi).IsPointer() || start == 0 {
 			continue
 		}
-		fields, ok := b.links(b.scev.B.BackedgeInputs(phi, l), phi)
-		if ok && len(fields) == 1 {
-			return b.peak(listLength, b.subjectOf(start)), true
-		} else if ok {
-			return b.peak(treeHeight, b.subjectOf(start)), true
+		next := b.scev.B.BackedgeInputs(phi, l)
+		switch fields, ok := b.links(next, phi); {
+		case len(next) == 1 && (ok && b.isContainers(phi, next[0]) || b.isSuccessor(next[0], phi)):
+			return walk{start: start, form: cppSize}
+		case ok && len(fields) == 1:
+			return walk{start, listLength, fields[0]}
+		case ok:
+			return walk{start: start, form: treeHeight}
 		}
 	}
-	return poly.Poly{}, false
+	return walk{}
+}
+
+// walked bounds the backedges of a walk.
+func (b *body) walked(l flow.Loop) (poly.Poly, bool) {
+	w := b.walkOf(l)
+	switch w.form {
+	case "":
+		return poly.Poly{}, false
+	case cppSize:
+		w.start = b.containerOf(w.start)
+	case listLength:
+		w.start = b.headOf(w.start, w.field)
+	}
+	return b.peakOf(w.form, w.start, b.f.Terminator(b.scev.G.Header(l))), true
+}
+
+// isContainers reports whether a node's link is read by a library's code, or by the hidden iterator of a range-for.
+func (b *body) isContainers(node, link ir.Value) bool {
+	return len(b.terms.Source.InlinedAround(link)) > 0 || strings.HasPrefix(b.f.Name(node), "__begin")
+}
+
+// isSuccessor reports whether next is what the library of C++ finds after a node of a map or a set.
+func (b *body) isSuccessor(next, node ir.Value) bool {
+	g := b.f.CalledFunc(next)
+	return g != nil && strings.HasPrefix(g.Name, "_ZSt18_Rb_tree_increment") && b.operand(next, 0) == node
+}
+
+// headOf returns where the outermost of the walks began that have led to a node along one field.
+func (b *body) headOf(node ir.Value, field apint.Int) ir.Value {
+	follows := func(pointers []ir.Value, from ir.Value) bool {
+		fields, ok := b.links(pointers, from)
+		return ok && len(fields) == 1 && fields[0].Eq(field)
+	}
+	walker := node
+	if b.f.Op(node) == ir.OpLoad && follows([]ir.Value{node}, b.baseOf(b.f.Arg(node, 0))) {
+		walker = b.baseOf(b.f.Arg(node, 0))
+	}
+	if b.f.Op(walker) != ir.OpPhi || !b.scev.G.IsHeader(b.f.BlockOf(walker)) {
+		return node
+	}
+	l := b.scev.G.LoopOfValue(walker)
+	if start := b.scev.B.SoleInput(walker, l, false); start != 0 && follows(b.scev.B.BackedgeInputs(walker, l), walker) {
+		return b.headOf(start, field)
+	}
+	return node
 }
 
 // testsPointer reports whether a block's branch depends on two pointers being equal.
@@ -103,11 +158,11 @@ func (b *body) descended(calls []ir.Value, width int) (poly.Bound, bool) {
 		single := func(arg ir.Value) bool { fields, _ := b.links([]ir.Value{arg}, param); return len(fields) == 1 }
 		switch fields, ok := b.links(args, param); {
 		case ok && width == 1 && len(fields) == 1:
-			return poly.SizeOf(b.peak(listLength, b.subjectOf(param))), true
+			return poly.SizeOf(b.peakOf(listLength, param, calls[0])), true
 		case ok && width == 1:
-			return poly.SizeOf(b.peak(treeHeight, b.subjectOf(param))), true
+			return poly.SizeOf(b.peakOf(treeHeight, param, calls[0])), true
 		case ok && len(fields) == len(calls) && width <= len(calls) && !slices.ContainsFunc(args, func(arg ir.Value) bool { return !single(arg) }):
-			return poly.SizeOf(b.peak(treeNodes, b.subjectOf(param))), true
+			return poly.SizeOf(b.peakOf(treeNodes, param, calls[0])), true
 		}
 	}
 	return poly.Bound{}, false

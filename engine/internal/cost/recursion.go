@@ -1,7 +1,6 @@
 package cost
 
 import (
-	"math/bits"
 	"slices"
 
 	"scevscript/engine/internal/apint"
@@ -41,10 +40,13 @@ func (b *body) solved(level nest.Work) nest.Work {
 
 	r := b.recursiveCall()
 	factor, _, linear := level.Bound.Poly().Linear(r)
-	constant, ok := factor.Constant()
-	width, _ := constant.Int64()
-	if !linear || !ok || width < 1 || constant.BitLen() > 16 || len(calls) > maxRecursiveCalls {
+	if !linear || len(calls) > maxRecursiveCalls {
 		return failure
+	}
+	trees := b.descending(calls)
+	if constant, ok := factor.Constant(); ok && constant.Sign() > 0 && constant.BitLen() <= 16 {
+		width, _ := constant.Int64()
+		trees = append(trees, b.trees(calls, int(width))...)
 	}
 	own := level.Bound.Map(func(v *poly.Atom) poly.Poly {
 		if v.Is(r) {
@@ -53,82 +55,12 @@ func (b *body) solved(level nest.Work) nest.Work {
 		return v.Poly()
 	})
 	best := failure
-	for _, t := range b.trees(calls, int(width)) {
+	for _, t := range trees {
 		if bound, ok := b.sumOver(t, own, calls); ok && (best.Why != "" || (nest.Work{Bound: bound}).IsBelow(best)) {
 			best = nest.Work{Bound: bound, Call: calls[0]}
 		}
 	}
 	return best
-}
-
-// trees returns the ways to bound a tree in which each call makes at most width others.
-func (b *body) trees(calls []ir.Value, width int) (trees []tree) {
-	margins := b.nest.Guards(b.placeOf(calls[0])).Margins()
-	for _, margin := range margins[:min(len(margins), maxMeasures)] {
-		if t, ok := b.ranked(margin.WithoutConstant(), calls, width); ok {
-			trees = append(trees, t)
-		}
-	}
-	if nodes, ok := b.descended(calls, width); ok {
-		trees = append(trees, tree{calls: nodes.Times(poly.Units(int64(width))).Plus(poly.Units(1))})
-	}
-	return trees
-}
-
-// ranked bounds the tree by a size that the guards of all calls keep above some constant. Less that constant,
-// it is a measure m that is at least 1 wherever a call is made, and at most m - 1 in the callee:
-//
-//	each callee gets     depth      calls                       sum of the measures
-//	at most m - 1        m          width^(m + 1)               m for each call
-//	at most m/2          bits(m)    width^(bits(m) + 1)         2*m, if width is 1
-//	and together m                  1 + width*2*m               m for each level
-//
-// By induction, fewer than 2*m calls of the last kind make any, and at most m if their callees get m - 1 together.
-func (b *body) ranked(size poly.Poly, calls []ir.Value, width int) (t tree, ok bool) {
-	if !b.nest.OfInputs(size) {
-		return t, false
-	}
-	var least apint.Int
-	for i, call := range calls {
-		most, ok := b.nest.Excess(size.Neg(), b.placeOf(call))
-		if !ok {
-			return t, false
-		} else if i == 0 || most.Neg().Less(least) {
-			least = most.Neg()
-		}
-	}
-	m := size.Sub(poly.Const(least)).Plus(1)
-	if !b.always(calls, m, func(next poly.Poly) poly.Poly { return next.Sub(m).Plus(1) }) {
-		return t, false
-	}
-	t = tree{measure: m, hasMeasure: true}
-	first, depth, one := poly.SizeOf(m), poly.SizeOf(m), poly.Units(1)
-	halves := b.always(calls, m, func(next poly.Poly) poly.Poly { return next.Add(next).Sub(m) })
-	if halves {
-		depth = poly.SizeOf(poly.BitLength(poly.Positive(m)))
-	}
-	gain, shared := b.shared(m, calls, width)
-	switch {
-	case width == 1 && halves:
-		t.calls, t.total = depth.Plus(one), first.Plus(first)
-	case width == 1:
-		t.calls, t.total = depth.Plus(one), first.Times(depth)
-	case shared && gain.Sign() < 0:
-		t.calls, t.total = first.Times(poly.Units(int64(width))).Plus(one), first.Times(depth)
-	case shared:
-		t.calls, t.total = first.Times(poly.Units(2*int64(width))).Plus(one), first.Times(depth)
-	case halves: // width^bits(m) <= (2*m)^ceil(log2(width))
-		t.calls = poly.Units(2)
-		for range bits.Len(uint(width - 1)) {
-			t.calls = t.calls.Times(first.Plus(first))
-		}
-		t.calls = t.calls.Plus(one)
-		t.total = first.Times(t.calls)
-	default:
-		t.calls = poly.SizeOf(poly.Power(width, poly.Positive(m))).Times(poly.Units(2))
-		t.total = first.Times(t.calls)
-	}
-	return t, true
 }
 
 // next returns what p, which is over the inputs, is for the callee of a recursive call.
@@ -147,30 +79,6 @@ func (b *body) always(calls []ir.Value, p poly.Poly, change func(next poly.Poly)
 		most, ok := b.nest.Excess(change(next), b.placeOf(call))
 		return !ok || most.Sign() > 0
 	})
-}
-
-// shared reports whether the callees' measures together exceed m by at most gain <= 0. Each call must come after the
-// one before and outside all loops. With two, a negative measure only leaves the other, which is below m.
-func (b *body) shared(m poly.Poly, calls []ir.Value, width int) (gain apint.Int, ok bool) {
-	g, sum := b.scev.G, m.Neg()
-	for i, call := range calls {
-		next, ok := b.next(m, call)
-		if !ok || g.Depth(g.LoopOfValue(call)) > 0 || i > 0 && !g.DefDominates(calls[i-1], call) {
-			return gain, false
-		}
-		if len(calls) > 2 && !b.always(calls[i:i+1], m, poly.Poly.Neg) {
-			return gain, false
-		}
-		if sum = sum.Add(next); i > 0 {
-			most, ok := b.nest.Excess(sum, b.placeOf(call))
-			if !ok || most.Sign() > 0 {
-				return gain, false
-			} else if i == 1 || gain.Less(most) {
-				gain = most
-			}
-		}
-	}
-	return gain, width > 1 && len(calls) > 1
 }
 
 // sumOver bounds the sum of one level's own work over a tree. Each size in that work must not rise

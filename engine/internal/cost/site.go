@@ -1,8 +1,6 @@
 package cost
 
 import (
-	"slices"
-
 	"scevscript/engine/internal/ir"
 )
 
@@ -37,7 +35,7 @@ func (a *Analysis) siteOf(f *ir.Func, call ir.Value) site {
 		}
 		return s
 	}
-	s.symbol, s.routine = g.Name, routineOf(f, call)
+	s.symbol, s.routine = g.Name, a.routineOf(f, call)
 	if body := a.program.Definition(f.Module, g); body != nil && !g.Interposable {
 		s.targets = []*ir.Func{body}
 		return s
@@ -45,15 +43,7 @@ func (a *Analysis) siteOf(f *ir.Func, call ir.Value) site {
 	if s.excluded = g.Intrinsic == ir.NotIntrinsic; !s.excluded {
 		return s
 	}
-	for i, arg := range f.CallArgs(call) {
-		if passed := calledGlobal(f, f.StripPointerCasts(arg)); passed != nil && passed.Kind == ir.Function {
-			if body := a.program.Definition(f.Module, passed); body != nil && !slices.Contains(s.targets, body) && !onlyKeeps(g.Name) {
-				s.targets = append(s.targets, body)
-			}
-		} else if s.routine != nil && s.routine.compares && i == len(f.CallArgs(call))-1 {
-			s.targets = append(s.targets, a.comparators()...)
-		}
-	}
+	s.targets = a.callbacks(f, s)
 	s.callback = len(s.targets) > 0
 	return s
 }
@@ -70,11 +60,6 @@ func calledGlobal(f *ir.Func, v ir.Value) *ir.Global {
 		g = target.Pool.GlobalOf(target.Pool.StripPointerCasts(target.Value))
 	}
 	return g
-}
-
-// onlyKeeps reports whether a function of the C or C++ runtime keeps the function that it is given for later.
-func onlyKeeps(symbol string) bool {
-	return slices.Contains([]string{"atexit", "at_quick_exit", "__cxa_atexit", "__cxa_thread_atexit", "__cxa_throw", "signal"}, symbol)
 }
 
 // reachableAs returns the functions that a call through a pointer can run. To call one as another type is undefined.

@@ -3,7 +3,6 @@ package cost
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/ir"
@@ -28,6 +27,7 @@ type term struct {
 	from   path       // of a load or a strlen
 	typ    ir.Type
 	like   memory.Location // of one such load, for its type-based metadata
+	bytes  int64           // of an element, for a length
 
 	form    string // of a peak: how it is written, with %s for the subject
 	subject subject
@@ -40,6 +40,7 @@ const (
 	address        // of a global variable
 	load           // as memory is when the function is entered
 	strlen         // likewise
+	length         // of a vector, likewise; its path is that of the pointer to the end
 	// A peak is the most that the length of a list, the size of a container or an argument of a library's routine comes to
 	// during the call. It can stand in an order of growth, but nothing can read it on entry.
 	peak
@@ -50,6 +51,12 @@ type path struct {
 	base   *term
 	offset int64
 }
+
+// previous returns the path of the pointer before the one that t reads.
+func (t *term) previous() path { return path{t.from.base, t.from.offset - int64(t.bits/8)} }
+
+// isPointer reports whether t stands for an address.
+func (t *term) isPointer() bool { return t.kind != length && t.typ.IsPointer() }
 
 // A subject is what a peak measures.
 type subject struct {
@@ -152,26 +159,6 @@ func (b *body) read(t term, from path) *poly.Atom {
 	return b.variable(&t, poly.Between(apint.Interval{Hi: apint.MaxSigned(t.bits)}))
 }
 
-func (b *body) peak(form string, of subject) poly.Poly {
-	phrase := source.Phrase{Text: fmt.Sprintf(form, of.text)}
-	if form == number && strings.ContainsAny(of.text, " *") {
-		phrase.Binding = source.Loose
-	}
-	t := &term{kind: peak, key: fmt.Sprint("~", phrase.Text, " ", of.param), phrase: phrase, form: form, subject: of}
-	return b.variable(t, poly.Span{HasLo: true}).Poly()
-}
-
-func (b *body) subjectOf(v ir.Value) subject {
-	s := subject{b.terms.Text(v), noParam}
-	if same := b.scev.X.Value(b.scev.Of(v)); b.f.Op(same) == ir.OpParam {
-		s = subject{b.terms.Text(same), b.f.ParamIndex(same)}
-	}
-	if s.text = strings.TrimPrefix(s.text, "&"); s.text == "" {
-		s.text = source.PlainName(b.f, v)
-	}
-	return s
-}
-
 // placeholder returns a variable that is never negative, and that no result may mention.
 func (b *body) placeholder(name string) *poly.Atom {
 	return b.variable(&term{kind: peak, key: "?" + name, phrase: source.Phrase{Text: name}}, poly.Span{HasLo: true})
@@ -186,14 +173,12 @@ func onlyPeaks(p poly.Poly) bool {
 
 // written returns a bound for people, in which two pointers have become the number of elements between them.
 func (b *body) written(bound poly.Bound) (sum poly.Sum, named bool) {
-	isPointer := func(v *poly.Atom) bool { return termOf(v).typ.IsPointer() }
+	isPointer := func(v *poly.Atom) bool { return termOf(v).isPointer() }
 	pointers := slices.DeleteFunc(bound.Poly().AppendVariables(nil), func(v *poly.Atom) bool { return !isPointer(v) })
-	for _, wantLength := range []bool{true, false} { // the two ends of one container come first
-		for _, from := range pointers {
-			for _, to := range pointers {
-				if from != to && bound.Poly().Mentions(from) && bound.Poly().Mentions(to) {
-					bound = b.measuredFrom(bound, from, to, wantLength)
-				}
+	for _, from := range pointers {
+		for _, to := range pointers {
+			if from != to && bound.Poly().Mentions(from) && bound.Poly().Mentions(to) {
+				bound = b.measuredFrom(bound, from, to)
 			}
 		}
 	}
@@ -204,15 +189,13 @@ func (b *body) written(bound poly.Bound) (sum poly.Sum, named bool) {
 }
 
 // measuredFrom restates a bound with to as so many elements after from, if that leaves it shorter.
-func (b *body) measuredFrom(bound poly.Bound, from, to *poly.Atom, wantLength bool) poly.Bound {
+func (b *body) measuredFrom(bound poly.Bound, from, to *poly.Atom) poly.Bound {
 	phrase, bytes, ok := b.terms.Source.Distance(termOf(from).phrase, termOf(to).phrase)
-	if !ok || wantLength == phrase.Signed {
+	if !ok || !phrase.Signed {
 		return bound
 	}
 	span := apint.Domain(termOf(to).bits-1, true)
-	if span.Lo, span.Hi = span.Lo.Div(apint.New(bytes)), span.Hi.Div(apint.New(bytes)); wantLength {
-		span.Lo = apint.Int{}
-	}
+	span.Lo, span.Hi = span.Lo.Div(apint.New(bytes)), span.Hi.Div(apint.New(bytes))
 	distance := b.variable(&term{kind: load, key: termOf(to).key + "-" + termOf(from).key, phrase: phrase, named: true}, poly.Between(span))
 	restated := bound.Map(func(v *poly.Atom) poly.Poly {
 		if v.Is(to) {
@@ -222,7 +205,7 @@ func (b *body) measuredFrom(bound poly.Bound, from, to *poly.Atom, wantLength bo
 	})
 	restated, _ = restated.Resize(func(size poly.Poly) (poly.Bound, bool) { return poly.SizeOf(poly.Facts{}.Settle(size)), true })
 	// A bound that falls as the distance grows has its two pointers the wrong way round.
-	if restated.Poly().Size() >= bound.Poly().Size() || restated.Along(distance) == (poly.Rank{}) && bound.Rank() != (poly.Rank{}) && !wantLength {
+	if restated.Poly().Size() >= bound.Poly().Size() || restated.Along(distance) == (poly.Rank{}) && bound.Rank() != (poly.Rank{}) {
 		return bound
 	}
 	return restated

@@ -11,12 +11,14 @@ import (
 //
 // @f and @g take two integers, and @f may call both. Each loop body that begins, and each recursive call, adds 1 to
 // @steps. @run(a, b) calls @f and returns that count. Arithmetic is that of int, or else of an 8-bit unsigned type.
-func CShaped(seed uint64) string {
-	w := &cWriter{Rand: rand.New(rand.NewPCG(seed, 11)), t: "i32", flags: "nsw", sign: "s"}
+// With shared, the variable m is one global for all calls, reached by name or through a pointer, which @run sets to b.
+func CShaped(seed uint64, shared bool) string {
+	w := &cWriter{Rand: rand.New(rand.NewPCG(seed, 11)), t: "i32", flags: "nsw", sign: "s", shared: shared}
 	if w.IntN(3) == 0 {
 		w.t, w.flags, w.sign = "i8", "", "u"
 	}
 	w.line("@steps = global i32 0\n@state = global i32 %d", seed%1000)
+	w.line("@m = global %s 0\n@pointer = global ptr @m", w.t)
 	w.line(`define i1 @coin() {
 %%old = load i32, ptr @state
 %%product = mul i32 %%old, 1103515245
@@ -27,7 +29,7 @@ ret i1 %%heads
 }`, []int{0, 1 << 29, 1 << 30}[w.IntN(3)])
 	w.function("f")
 	w.function("g")
-	w.line("define i32 @run(%s %%a, %[1]s %%b) {\ncall void @f(%[1]s %%a, %[1]s %%b)\n%%steps = load i32, ptr @steps\nret i32 %%steps\n}", w.t)
+	w.line("define i32 @run(%s %%a, %[1]s %%b) {\nstore %[1]s %%b, ptr @m\ncall void @f(%[1]s %%a, %[1]s %%b)\n%%steps = load i32, ptr @steps\nret i32 %%steps\n}", w.t)
 	return w.text.String()
 }
 
@@ -35,6 +37,7 @@ type cWriter struct {
 	*rand.Rand
 	text           strings.Builder
 	t, flags, sign string
+	shared         bool
 	names          int
 	block, current string
 	counters       []string    // of the loops around the statement
@@ -114,13 +117,20 @@ func (w *cWriter) function(name string) {
 	w.line("define void @%s(%s %%a, %[2]s %%b) {", name, w.t)
 	w.begin("entry")
 	for _, variable := range append(cVariables(), "i0", "i1", "i2", "i3", "part") {
+		if variable == "m" && w.shared {
+			w.line("%%m = %s", w.pick("bitcast ptr @m to ptr", "load ptr, ptr @pointer"))
+			continue
+		}
 		w.line("%%%s = alloca %s", variable, w.t)
 		w.set(variable, "0")
 	}
 	w.set("n", "%a")
-	w.set("m", "%b")
-	if name == "f" && w.IntN(4) == 0 {
-		w.recursion()
+	if !w.shared {
+		w.set("m", "%b")
+	}
+	if name == "f" && w.IntN(3) == 0 {
+		recursions := []func(){w.recursion, w.recursion, w.recursion, w.bisection, w.recursionInLoop, w.euclid}
+		recursions[w.IntN(len(recursions))]()
 	}
 	w.loop()
 	if w.IntN(3) == 0 {
@@ -134,9 +144,39 @@ func (w *cWriter) recursion() {
 		for range 1 + w.IntN(2) + w.IntN(4)/3 {
 			n := w.get("n")
 			half := w.op("div", n, w.pick("2", "2", "3"))
-			w.countStep()
-			w.line("call void @f(%s %s, %[1]s %[3]s)", w.t, w.pick(half, half, w.op("sub", n, half), w.op("sub", n, w.pick("1", "2"))), w.pick("%b", "%b", w.expression()()))
+			w.recur(w.pick(half, half, w.op("sub", n, half), w.op("sub", n, w.pick("1", "2"))), w.pick("%b", "%b", w.expression()()))
 		}
+	})
+}
+
+func (w *cWriter) recur(a, b string) {
+	w.countStep()
+	w.line("call void @f(%s %s, %[1]s %[3]s)", w.t, a, b)
+}
+
+// bisection goes into one half of the range from a to b, or both.
+func (w *cWriter) bisection() {
+	w.when(w.compare(w.pick("gt", "gt", "ge", "ne"), "%b", w.op("add", "%a", w.pick("0", "1"))), func() {
+		middle := w.pick(w.op("div", w.op("add", "%a", "%b"), "2"), w.op("add", "%a", w.op("div", w.op("sub", "%b", "%a"), "2")), "%a")
+		w.recur(w.op("add", middle, w.pick("0", "1", "1")), "%b")
+		if w.IntN(2) == 0 {
+			w.recur("%a", w.op("sub", middle, w.pick("0", "0", "1")))
+		}
+	})
+}
+
+func (w *cWriter) recursionInLoop() {
+	w.set("i3", w.op("add", "%a", w.pick("0", "0", "1")))
+	order := w.pick("lt", "lt", "le")
+	w.repeat("i3", func() string { return w.compare(order, w.get("i3"), "%b") }, func() {
+		w.recur(w.op("add", w.pick(w.get("i3"), w.get("i3"), "%a"), w.pick("1", "1", "2")), "%b")
+		w.update("i3", "add", w.pick("1", "2"))
+	})
+}
+
+func (w *cWriter) euclid() {
+	w.when(w.compare("ne", "%b", "0"), func() {
+		w.recur(w.pick("%b", "%b", "%a", w.op("sub", "%b", "1")), w.op("rem", w.pick("%a", "%a", w.op("sub", "%b", "1")), "%b"))
 	})
 }
 

@@ -173,6 +173,11 @@ func LibraryName(f *ir.Func, call ir.Value) string {
 	return g.Name
 }
 
+// NeverCallsBack reports whether a call leads to a function of the C library that is known to run none of the program's code.
+func NeverCallsBack(f *ir.Func, call ir.Value) bool {
+	return routineNamed(LibraryName(f, call)) != routine{}
+}
+
 // libraryRoutine returns the row of the table that describes a call, if its arguments fit.
 func libraryRoutine(f *ir.Func, call ir.Value) (routine, bool) {
 	g := f.CalledFunc(call)

@@ -39,7 +39,7 @@ func (s *summation) amortise(l flow.Loop, work Work, hasLimit bool) bool {
 		for accounts := s.accounts(l, m, hasLimit); len(accounts) > 1; accounts = accounts[:len(accounts)-1] {
 			outer := accounts[len(accounts)-1]
 			each := s.restated(work, Place{From: s.g.Header(l)}, s.before(outer.loop))
-			starts, ok := s.across(outer.balance, s.g.Header(outer.loop), s.ways(outer.loop, false))
+			starts, ok := s.across(outer.balance, s.g.Header(outer.loop), s.entries(outer.loop))
 			if !ok || each.Why != "" {
 				continue
 			}
@@ -62,11 +62,11 @@ func (s *summation) accounts(l flow.Loop, m measure, hasLimit bool) []account {
 	s.meter.Run(questionFuel, func() {
 		for inner := accounts[0]; inner.loop != s.scope && s.g.Parent(inner.loop) != flow.NoLoop; inner = accounts[len(accounts)-1] {
 			outer := s.g.Parent(inner.loop)
-			starts, ok := s.across(inner.balance, s.g.Header(inner.loop), s.ways(inner.loop, false))
+			starts, ok := s.across(inner.balance, s.g.Header(inner.loop), s.entries(inner.loop))
 			if starts = s.traceAll(starts, s.atHeader(outer)); !ok || len(starts) != 1 || s.latest(starts[0].Poly, s.before(outer)) == nil {
 				return
 			}
-			longer := append(accounts, account{loop: outer, balance: starts[0].Poly})
+			longer := slices.Concat(accounts, []account{{loop: outer, balance: starts[0].Poly}})
 			next, ok := s.across(starts[0].Poly, s.g.Header(outer), s.g.Latches(outer))
 			refill, bounded := s.refill(next, longer)
 			if !ok || !bounded || hasLimit && apint.New(maxRefill).Less(refill) {
@@ -158,7 +158,7 @@ func (s *summation) consumed(size poly.Poly, l flow.Loop, at Place) (sum poly.Bo
 			}
 			next, hasNext := s.across(m.Poly, header, s.g.Latches(l))
 			through, _, isSplit := s.split(next, at.From, goal{horizon: ticks * s.g.Position(s.f.Terminator(at.From))})
-			starts, hasStarts := s.across(m.Poly, header, s.ways(l, false))
+			starts, hasStarts := s.across(m.Poly, header, s.entries(l))
 			ok = hasNext && isSplit && hasStarts && !slices.ContainsFunc(through, func(w way) bool {
 				return !atMostZero(way{w.Add(size).Sub(m.Poly), w.at})
 			})

@@ -18,7 +18,7 @@ import (
 )
 
 func cShaped(t *testing.T, seed uint64) *ir.Func {
-	m := irtest.Parse(t, gen.CShaped(seed))
+	m := irtest.Parse(t, gen.CShaped(seed, false))
 	for _, f := range m.Funcs {
 		ssa.Promote(f, flow.Analyze(f))
 	}

@@ -35,11 +35,33 @@ func (n *Analysis) findGuards(at Place) poly.Facts {
 		return nil
 	case n.g.IsHeader(b):
 		l := n.g.LoopOf(b)
-		return n.Guards(n.entrance(l)).With(poly.AtLeast(n.iteration(l).Poly(), poly.Poly{}))
+		return n.Guards(n.entrance(l)).With(poly.AtLeast(n.iteration(l).Poly(), poly.Poly{})).With(n.floors(l)...)
 	case len(n.g.Preds(b)) == 1:
 		return n.Guards(Place{From: n.g.Preds(b)[0], To: b})
 	}
 	return n.Guards(Place{From: n.g.Idom(b)})
+}
+
+// floors returns that each phi of l is at least the positive constant at which it starts, if its
+// backedges only multiply it by a positive constant with a no-wrap flag. If that wraps, the phi is poison.
+func (n *Analysis) floors(l flow.Loop) (facts poly.Facts) {
+	for phi := range n.f.Phis(n.g.Header(l)) {
+		start, next := n.scev.B.SoleInput(phi, l, false), n.scev.B.SoleInput(phi, l, true)
+		if op := n.f.Op(next); start == 0 || op != ir.OpMul && op != ir.OpShl || n.f.Arg(next, 0) != phi {
+			continue
+		}
+		first, starts := n.f.Int64(start)
+		factor, steady := n.f.Int64(n.f.Arg(next, 1))
+		signed, flagged := n.exactReading(next, n.readsSigned(phi))
+		if !starts || !steady || !flagged || first < 1 || factor < 1 {
+			continue
+		}
+		lift := n.deepLifter(n.f.FirstNonPhi(n.g.Header(l)), nil)
+		if p := lift.value(phi, signed); !lift.failed {
+			facts = facts.With(poly.AtLeast(p, poly.Int(first)))
+		}
+	}
+	return facts
 }
 
 // entrance returns the last place that every way into l passes.

@@ -11,13 +11,16 @@ import (
 
 // A Client bounds a whole call by variables of its own, which stand for the function's inputs. Any part may be nil.
 type Client struct {
-	// Input returns the variable, made by [Analysis.Input], that a leaf always equals, and how that reads
-	// its bits; or nil. It is told the reading that the program seems to use.
-	Input func(leaf expr.Expr, signed bool) (variable *poly.Atom, isSigned bool)
+	// Input returns what a leaf always equals, in variables made by [Analysis.Input], and how that reads
+	// its bits. It is told the reading that the program seems to use.
+	Input func(leaf expr.Expr, signed bool) (value poly.Poly, isSigned, ok bool)
 	// Result bounds what a call returns, from above or below, by what is known just before it.
 	Result func(call ir.Value, upper, signed bool) (poly.Poly, bool)
-	// Guess bounds the backedges of a loop that has no limit in terms of the inputs, by a variable that it makes up.
-	Guess func(flow.Loop) (poly.Poly, bool)
+	// Guess bounds the backedges of a loop by other means. Unless it is preferred, it serves only where the loop has
+	// no limit in terms of the inputs.
+	Guess func(flow.Loop) (count poly.Poly, preferred, ok bool)
+
+	peak func(Symbol) (poly.Poly, bool)
 }
 
 // AnalyzeFor is [Analyze] with a client's help.
@@ -25,6 +28,23 @@ func AnalyzeFor(a *scev.Analysis, client Client) *Analysis {
 	n := Analyze(a)
 	n.client = client
 	return n
+}
+
+// WithPeaks returns an analysis over the same variables. Where nothing else bounds a value from above,
+// it asks peak for a variable that stands for the most that the value comes to during the call.
+func (n *Analysis) WithPeaks(peak func(Symbol) (poly.Poly, bool)) *Analysis {
+	wider := *n
+	wider.client.peak, wider.measured, wider.limited = peak, map[flow.Loop][]measure{}, map[flow.Loop][]limit{}
+	return &wider
+}
+
+// Iteration returns the variable for how many backedges l has taken, and what is known of it in a call that leaves l.
+func (n *Analysis) Iteration(l flow.Loop) (k *poly.Atom, facts poly.Facts) {
+	k = n.iteration(l)
+	if limits := n.limits(l); len(limits) > 0 {
+		facts = facts.With(poly.AtLeast(poly.SizeOf(limits[0].count).Poly(), k.Poly()))
+	}
+	return k, facts
 }
 
 // Input returns the variable that a key identifies, for something that has its value before the function does anything.

@@ -112,9 +112,12 @@ func (n *Analysis) findLimits(l flow.Loop) (found []limit) {
 		}
 	}
 	add(count.Max, gate, count.Exact != expr.None)
+	if count.Exact == expr.None && n.client.Input != nil {
+		found = append(found, n.meetings(l)...)
+	}
 	if !slices.ContainsFunc(found, func(l limit) bool { return l.exact && l.count.Size() <= 3 }) {
 		for _, m := range n.measures(l) {
-			if starts, ok := n.across(m.Poly, n.g.Header(l), n.ways(l, false)); ok {
+			if starts, ok := n.across(m.Poly, n.g.Header(l), n.entries(l)); ok {
 				found = append(found, limit{poly.Floor(largest(starts).Plus(-1), poly.Positive(m.fall)).Plus(1), m.gate, false})
 			}
 		}
@@ -126,6 +129,37 @@ func (n *Analysis) findLimits(l flow.Loop) (found []limit) {
 		constants = append(constants, limit{count: most})
 	}
 	return append(found, constants...)
+}
+
+// meetings returns a limit for each test, made in every iteration, that leaves l when two values are equal, if they differ
+// by c*(d - k) modulo their width, with d >= 0. They are then equal in iteration d. The inputs can say more
+// than the IR does: that a vector's two ends are a whole number of elements apart.
+func (n *Analysis) meetings(l flow.Loop) (found []limit) {
+	k, exits := n.iteration(l), n.g.Exits(l)
+	for _, exit := range exits[:min(len(exits), maxGuards)] {
+		branch := n.f.Terminator(exit.From)
+		test, ifTrue, _ := n.f.CondBr(branch)
+		if test == 0 || n.f.Op(test) != ir.OpICmp || !n.f.Pred(test).IsEquality() || (n.f.Pred(test) == ir.EQ) != (ifTrue == exit.To) ||
+			n.g.LoopOf(exit.From) != l || !n.everyIteration(exit.From) {
+			continue
+		}
+		lift := n.deepLifter(branch, n.Guards(n.entrance(l)))
+		left, right := lift.evolution(n.f.Arg(test, 0)), lift.evolution(n.f.Arg(test, 1))
+		if left == expr.None || right == expr.None {
+			continue
+		}
+		factor, rest, linear := lift.congruent(n.x.Sub(left, right)).Linear(k)
+		step, steady := factor.Constant()
+		if lift.failed || !linear || !steady || step.IsZero() {
+			continue
+		} else if step.Sign() > 0 {
+			rest = rest.Neg()
+		}
+		if d := rest.Over(step.Abs()); d.Integral() && n.latest(d, n.before(l)) == nil && lift.facts.NonNegative(d) {
+			found = append(found, limit{count: d, gate: n.stay(l, exit)})
+		}
+	}
+	return found
 }
 
 // clumsiness orders the limits of one rank: constants by value, and formulas by length.
@@ -171,6 +205,6 @@ func (n *Analysis) liftCount(e expr.Expr, l flow.Loop, gate ir.Block) (poly.Poly
 	}
 	facts = facts.Substitute(n.iteration(l), poly.Poly{}).Filter(func(c poly.Constraint) bool { return n.latest(c.Poly(), n.before(l)) == nil })
 	lift := n.deepLifter(n.f.First(header), facts)
-	p := facts.Settle(lift.exact(e, false))
+	p := facts.AsCount(facts.Settle(lift.exact(e, false)))
 	return p, !lift.failed && n.latest(p, n.before(l)) == nil
 }

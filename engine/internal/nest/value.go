@@ -170,7 +170,11 @@ func (l *lifter) leaf(e expr.Expr) (p poly.Poly, signed bool) {
 		if hoisted && (dividend == expr.None || !l.x.DefinedBefore(dividend, l.x.EntryOf(e))) {
 			dividend = expr.None
 		}
-		if p := l.exact(dividend, true); !l.failed && (l.deep || len(l.data(p.AppendVariables(nil), flow.NoLoop)) == 0) {
+		p := l.exact(dividend, true)
+		if l.deep && !hoisted && !l.failed && p.Wraps() { // its flags may say that it does not
+			p = l.value(l.f.Arg(v, 0), true)
+		}
+		if !l.failed && (l.deep || len(l.data(p.AppendVariables(nil), flow.NoLoop)) == 0) {
 			if l.f.Op(v) == ir.OpAShr || l.f.Flags(v).Has(ir.Exact) {
 				return poly.Floor(p, poly.Const(d)), true
 			}
@@ -186,8 +190,8 @@ func (l *lifter) leaf(e expr.Expr) (p poly.Poly, signed bool) {
 		}
 	}
 	if l.client.Input != nil {
-		if input, signed := l.client.Input(e, l.seemsSigned(e)); input != nil {
-			return input.Poly(), signed
+		if input, signed, ok := l.client.Input(e, l.seemsSigned(e)); ok {
+			return input, signed
 		}
 	}
 	variable := l.variable(e)

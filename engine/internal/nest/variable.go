@@ -41,6 +41,11 @@ func (t *tracer) byBounds(p poly.Poly, v *poly.Atom, at Place, to goal) []way {
 	if limit, ok := facts.Constantly(v.Poly(), upper); ok {
 		return t.trace(rest.Add(limit.Scale(coef)), at, to)
 	}
+	if upper && t.client.peak != nil {
+		if peak, ok := t.client.peak(s); ok {
+			return t.trace(rest.Add(peak.Scale(coef)), at, to)
+		}
+	}
 	return nil
 }
 
@@ -183,7 +188,7 @@ func (t *tracer) byChanges(p poly.Poly, l flow.Loop, at Place, to goal) []way {
 	})
 	q := p.Sub(rest)
 	rises, resets, ok := t.changes(q, l)
-	starts, hasStarts := t.across(q, header, t.ways(l, false))
+	starts, hasStarts := t.across(q, header, t.entries(l))
 	if !ok || !hasStarts {
 		return nil
 	}
@@ -202,9 +207,9 @@ func (t *tracer) byChanges(p poly.Poly, l flow.Loop, at Place, to goal) []way {
 	return t.traceAll(cases, to)
 }
 
-// ways returns the predecessors of l's header that are inside it, or those outside.
-func (n *Analysis) ways(l flow.Loop, inside bool) []ir.Block {
-	return slices.DeleteFunc(slices.Clone(n.g.Preds(n.g.Header(l))), func(b ir.Block) bool { return n.g.InLoop(l, b) != inside })
+// entries returns the predecessors of l's header that are outside it.
+func (n *Analysis) entries(l flow.Loop) []ir.Block {
+	return slices.DeleteFunc(slices.Clone(n.g.Preds(n.g.Header(l))), func(b ir.Block) bool { return n.g.InLoop(l, b) })
 }
 
 // changes says what each path round l makes of q: it adds at most one of rises, or leaves it at most one of resets.

@@ -227,16 +227,21 @@ func (s *summation) leaving(l flow.Loop, steps []step) map[ir.Block]bool {
 
 // limit returns the best of l's limits that has a bound in the final variables, or else the best of all.
 func (s *summation) limit(l flow.Loop) (limit, bool) {
+	var guess limit
+	var preferred, guessed bool
+	if s.client.Guess != nil {
+		if guess.count, preferred, guessed = s.client.Guess(l); preferred {
+			return guess, true
+		}
+	}
 	limits := s.limits(l)
 	for _, limit := range limits {
 		if _, ok := poly.SizeOf(limit.count).Resize(s.larger(s.entrance(l), s.final)); ok {
 			return limit, true
 		}
 	}
-	if s.client.Guess != nil {
-		if count, ok := s.client.Guess(l); ok {
-			return limit{count: count}, true
-		}
+	if guessed {
+		return guess, true
 	}
 	if len(limits) == 0 || s.blames {
 		return limit{}, false

@@ -121,6 +121,9 @@ func covers(a, b []factor) bool {
 	return true
 }
 
+// isWithin reports whether other grows at least as fast as o, whatever the variables do.
+func (o Order) isWithin(other Order) bool { return slices.Clone(other).plus(o).text() == other.text() }
+
 func (o Order) plus(other Order) Order {
 	for _, product := range other {
 		if !slices.ContainsFunc(o, func(old []factor) bool { return covers(old, product) }) {
@@ -214,9 +217,13 @@ func (f Facts) lesserOrder(p, q Poly, bounded bool, names Names) Order {
 	switch {
 	case !bounded || x.constant():
 		return x.plus(y)
-	case !y.constant() && x.text() != y.text():
+	case !y.constant() && x.isWithin(y):
+		return x
+	case !y.constant() && y.isWithin(x):
+		return y
+	case !y.constant():
 		return quantity("min("+x.text()+", "+y.text()+")", x.Rank().min(y.Rank()), x, y)
-	case !y.constant() || limit.BitLen() > usefulBits || x.Rank().halves == 0:
+	case limit.BitLen() > usefulBits || x.Rank().halves == 0:
 		return x // the constant is the largest that the type holds, or the digits of that
 	}
 	return Order{nil}
@@ -257,7 +264,7 @@ func (f Facts) atomOrder(a *Atom, names Names) Order {
 
 // exponent writes p without its constant term. A constant factor has to stay.
 func (f Facts) exponent(p Poly, names Names) string {
-	if p = p.WithoutConstant(); len(p.terms) == 1 && p.Degree() == 1 && p.terms[0].coef.Is(1) && p.Integral() {
+	if p = p.Unreduced().WithoutConstant(); len(p.terms) == 1 && p.Degree() == 1 && p.terms[0].coef.Is(1) && p.Integral() {
 		if a := p.terms[0].atoms[0]; a.kind == maximum && a.args[1].IsZero() {
 			return f.exponent(a.args[0], names)
 		}

@@ -148,6 +148,33 @@ func (f Facts) Settle(p Poly) Poly {
 	}
 }
 
+// AsCount returns a polynomial that is at least p wherever f holds, in the form in which [Bound] multiplies it best: without
+// a reduction of what is not negative, and with each divisor that is not negative written as a size.
+func (f Facts) AsCount(p Poly) Poly {
+	if a := p.find((*Atom).isWrap); a != nil && a.kind == wrapUnsigned && a.width > narrowWidth && p.Equal(a.Poly()) {
+		if bare := f.withSizesAsDivisors(a.args[0]); f.NonNegative(bare) || f.isNatural(bare) {
+			return bare
+		}
+	}
+	return f.withSizesAsDivisors(p)
+}
+
+func (f Facts) withSizesAsDivisors(p Poly) Poly {
+	a := p.find(func(a *Atom) bool { return a.kind == floor && !a.args[1].plainlyNonNegative() })
+	if a == nil || !f.NonNegative(a.args[1]) {
+		return p
+	}
+	return p.Substitute(a, Floor(a.args[0], Positive(a.args[1])))
+}
+
+// isNatural reports whether p only adds and multiplies what is never negative, and quotients of what f shows not to be.
+func (f Facts) isNatural(p Poly) bool {
+	signed := func(a *Atom) bool {
+		return !a.nonNegative() && (a.kind != floor || !f.NonNegative(a.args[0]) || !f.NonNegative(a.args[1]))
+	}
+	return !slices.ContainsFunc(p.terms, func(t term) bool { return t.coef.Sign() < 0 || slices.ContainsFunc(t.atoms, signed) })
+}
+
 // Map replaces all variables at once, each by what value returns for it.
 func (p Poly) Map(value func(*Atom) Poly) Poly {
 	var sum Poly

@@ -66,6 +66,7 @@ type walk struct {
 	*Func
 	want  ir.Type // of the scalar; none to stop at the first array, or else at the scalar
 	steps int
+	whole bool // it stops at the first standard container
 
 	container *place // the outermost standard container that it has entered
 	layout    layout
@@ -105,6 +106,20 @@ func (sc *Scope) Read(base Phrase, offset Offset, t ir.Type) (Phrase, bool) {
 	return w.descend(at.to(indexed+"["+subscript.Text+"]"), target, rest)
 }
 
+// Container writes the standard container that holds the byte at an offset from a pointer.
+func (sc *Scope) Container(base Phrase, offset int64) (Phrase, bool) {
+	if base.typ == nil || !base.isObject && (!base.IsPointer() || base.role != noRole) {
+		return Phrase{}, false
+	}
+	w, t := walk{Func: sc.Func, want: ir.I1, whole: true}, base.typ
+	at := place{Phrase: base, language: sc.language, implicit: func(name string) bool { return !sc.declares(name) }}
+	if !base.isObject {
+		at.behind, t = t.kind == pointer && sc.language != rust, sc.element(t)
+	}
+	found, ok := w.descend(at, t, Offset{Constant: offset})
+	return found, ok && found.Bits == 0
+}
+
 func (w *walk) descend(at place, t *Type, offset Offset) (Phrase, bool) {
 	if w.steps++; w.steps > maxSearch || offset.Constant < 0 && t.kind != array {
 		return Phrase{}, false
@@ -139,7 +154,9 @@ func (w *walk) descend(at place, t *Type, offset Offset) (Phrase, bool) {
 
 // inRecord tries the members that hold the offset. Those of a union are all the same bytes, so any will do.
 func (w *walk) inRecord(at place, t *Type, offset Offset) (Phrase, bool) {
-	if l, ok := w.layoutOf(t); ok && w.container == nil {
+	if l, ok := w.layoutOf(t); ok && w.whole {
+		return at.object(), true
+	} else if ok && w.container == nil {
 		w.container, w.layout = &at, l
 		defer func() { w.container = nil }()
 	}

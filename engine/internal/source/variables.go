@@ -14,6 +14,7 @@ type variable struct {
 	scope      ir.Metadata
 	line       int
 	isParam    bool
+	number     int // of a parameter, from 1
 	artificial bool
 	typ        ir.Metadata
 
@@ -77,7 +78,7 @@ func (s *Func) readVariable(md ir.Metadata) *variable {
 	node := s.m.Node(md)
 	v := &variable{
 		name: node.Field("name").Text(), scope: node.Field("scope"), line: int(number(node.Field("line"))),
-		isParam: node.Field("arg") != "", typ: node.Field("type"),
+		isParam: node.Field("arg") != "", number: int(number(node.Field("arg"))), typ: node.Field("type"),
 	}
 	v.artificial = v.name == "" || strings.Contains(string(node.Field("flags")), "Artificial") && v.name != "this"
 	return v
