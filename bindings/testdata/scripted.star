@@ -24,6 +24,20 @@ declare void @g(i1)
 FILL, COPY = "store i32 0, ptr %to", "%x = load i32, ptr %from\n store i32 %x, ptr %to"
 FIRST = "%first = icmp ult i64 %i, 2\n call void @g(i1 %first)"
 DISABLE, COUNT_3, FULL = 'unroll.disable"', 'unroll.count", i32 3', 'unroll.full"'
+SCAN = """
+define ptr @f(ptr %s) {
+entry:
+  br label %loop
+loop:
+  %at = phi ptr [ %s, %entry ], [ %next, %loop ]
+  %next = getelementptr inbounds i8, ptr %at, i64 1
+  %char = load i8, ptr %at
+  %more = icmp ne i8 %char, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret ptr %at
+}
+"""
 
 def test_remarks():
     for name, m, code in [
@@ -37,6 +51,11 @@ def test_remarks():
         ("loop-unroll", loop(FILL, "200", [FULL, 'disable_nonforced"']), "unrolled"),
         ("loop-unroll", loop(FILL, hints = [FULL]), "not-full"),
         ("loop-unroll", loop(FIRST), "has-call"),
+        ("loop-unroll", loop(""), "does-nothing"),
+        ("loop-unroll", ir.parse(SCAN), "costly-count"),
+        ("loop-deletion", ir.parse(SCAN), "deleted"),
+        ("loop-unroll", loop(FILL, hints = ['interleave.count", i32 4']), "pragma"),
+        ("loop-unroll", loop(FILL, hints = ['interleave.count", i32 1']), "unrolled-partially"),
         ("loop-unroll", loop(FIRST, hints = [COUNT_3]), "unrolled-partially"),
         ("loop-unroll", loop("call void @g(i1 true) convergent", "4"), "cannot-copy"),
         ("loop-peel", loop(FIRST), "peeled"),

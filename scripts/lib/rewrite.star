@@ -68,7 +68,7 @@ def hint(l, name):
 def pragma_refusal(l, family, defers = True):
     """A refusal if the loop's pragmas forbid a family of transformations, such as "unroll", or ask for another one first."""
     hints = {name.removeprefix("llvm.loop."): value for name, value in l.metadata.items()}
-    asked = [name for name in _REQUESTS if hints.get(name)]
+    asked = [name for name in _REQUESTS if hints.get(name)] + (["interleave.count"] if hints.get("interleave.count", 1) > 1 else [])
     if hints.get(family + ".disable") or hints.get(family + ".enable") == False:
         return refuse("pragma", "its metadata says llvm.loop.%s.disable" % family)
     if any([name.startswith(family + ".") for name in asked]):

@@ -1,6 +1,6 @@
 """Replace a short loop by copies of its body, or run several iterations in each round of a long one."""
 
-load("lib/rewrite.star", "change", "copy_refusal", "exiting_blocks", "hint", "peel", "pragma_refusal", "refuse", "rewrite_loops", "size")
+load("lib/rewrite.star", "change", "copy_refusal", "exiting_blocks", "hint", "peel", "phis", "pragma_refusal", "refuse", "rewrite_loops", "size")
 
 PRAGMA_THRESHOLD = 16384  # instructions, past which not even a pragma is followed
 MAX_UNSURE_TRIPS = 8  # of a loop that may leave earlier, and so keeps its tests
@@ -29,11 +29,18 @@ def transform(f, threshold = 300, partial = True, count = 4, partial_threshold =
             return refuse("not-full", "it has no small constant count")
         if factor * body > (PRAGMA_THRESHOLD if forced else partial_threshold):
             return refuse("too-large", "%d copies would add too much code" % factor)
-        if not forced and any(["stops" in v.effects or "synchronizes" in v.effects for v in l.instructions]):
-            return refuse("has-call", "a call or an ordered access would outweigh the gain")
-        return partially(l, factor, forced)
+        return (None if forced else futility(l)) or partially(l, factor, forced)
 
     rewrite_loops(f, decide, hoist = hoist)
+
+def futility(l):
+    if any(["stops" in v.effects or "synchronizes" in v.effects for v in l.instructions]):
+        return refuse("has-call", "a call or an ordered access would outweigh the gain")
+    if not any([v.effects not in ([], ["reads"]) for v in l.instructions] + [phi.users for b in l.exit_blocks for phi in phis(b)]):
+        return refuse("does-nothing", "nothing comes of it, so it is for loop-deletion")
+    if l.strict_backedges and "strlen" in [step.opcode for step in expander.plan(l.strict_backedges, l.preheader.terminator).steps]:
+        return refuse("costly-count", "counting its iterations would scan the string once more")
+    return None
 
 def partially(l, factor, forced):
     exact, most, message = l.strict_backedges, l.strict_constant_max, "unrolled it %d times" % factor
