@@ -44,6 +44,15 @@ func NeverPoison(f *ir.Func, v ir.Value) bool {
 	return f.IsNoUndef(v)
 }
 
+// IsDefined is NeverPoison, or v is one operation without flags on such values.
+func IsDefined(f *ir.Func, v ir.Value) bool {
+	if !f.Op(v).IsIntBinary() {
+		return NeverPoison(f, v)
+	}
+	operands, only := PoisonSources(f, v)
+	return only && f.Flags(v) == 0 && NeverPoison(f, operands[0]) && NeverPoison(f, operands[1])
+}
+
 // PoisonSources returns v's operands if, flags aside, v is poison only when one of them is.
 func PoisonSources(f *ir.Func, v ir.Value) ([]ir.Value, bool) {
 	switch op := f.Op(v); op {

@@ -122,7 +122,7 @@ func (m *Function) findCounter(key counterKey) *Counter {
 	var writers []ir.Value
 	for _, w := range m.inLoop(&m.writes, key.l) {
 		if m.affects(w, &key.loc, key.l, writes) {
-			if writers = append(writers, w); !m.mayMove(w, &key) {
+			if writers = append(writers, w); m.g.LoopOfValue(w) != key.l || !m.mayMove(w, &key) {
 				return nil
 			}
 		}
@@ -139,7 +139,7 @@ func (m *Function) SupposedCounter(loc Location, t ir.Type, l flow.Loop) (c *Cou
 	key, fixed := counterKey{loc, t, l}, m.isFixedPlace(loc, t, l)
 	var moving []ir.Value
 	for _, w := range m.Writers(loc, l) {
-		if fixed && m.mayMove(w, &key) {
+		if fixed && m.g.LoopOfValue(w) == l && m.mayMove(w, &key) {
 			moving = append(moving, w)
 		} else {
 			missing = append(missing, w)
@@ -202,7 +202,7 @@ func agreed(onExit map[ir.Block]Amount, blocks []ir.Block, chosen func(ir.Block)
 // mayMove reports whether all that w does to the place is to write exactly it.
 func (m *Function) mayMove(w ir.Value, key *counterKey) bool {
 	isStore := m.f.Op(w) == ir.OpStore && IsPlain(m.f, w) && m.f.Type(m.f.Arg(w, 0)) == key.t
-	if m.g.LoopOfValue(w) != key.l || !isStore && (m.f.Op(w) != ir.OpCall || m.summaryAt(w).moves == nil) {
+	if !isStore && (m.f.Op(w) != ir.OpCall || m.summaryAt(w).moves == nil) {
 		return false
 	}
 	return !m.touches(w, writes, func(loc Location, e effect) bool {
@@ -222,14 +222,9 @@ func (m *Function) samePlace(a, b *Location, l flow.Loop) bool {
 func (c *Counter) pass(w ir.Value, before Amount, key *counterKey) (Amount, bool) {
 	m, f := c.m, c.m.f
 	if f.Op(w) == ir.OpCall {
-		for _, mv := range m.summaryAt(w).moves {
-			if loc, real := m.locate(w, mv.effect); mv.mode != 0 && real && m.samePlace(&key.loc, &loc, key.l) {
-				if before.Constant, c.Exact = before.Constant+mv.Constant, c.Exact&mv.exact; mv.t != key.t {
-					return before, false
-				}
-			}
-		}
-		return before, true
+		by, ok := m.movedBy(w, key)
+		before.Constant, c.Exact = before.Constant+by.Constant, c.Exact&by.exact
+		return before, ok
 	}
 	load, by := stepOf(f, f.Arg(w, 0), func(v ir.Value) bool { return m.Invariant(v, key.l) })
 	if load == 0 || !IsPlain(f, load) || f.Type(load) != key.t || m.g.LoopOfValue(load) != key.l {
@@ -240,6 +235,55 @@ func (c *Counter) pass(w ir.Value, before Amount, key *counterKey) (Amount, bool
 	}
 	c.Exact &= by.exact
 	return c.At(load).plus(by.Amount)
+}
+
+// movedBy returns what a call that mayMove the place adds to it.
+func (m *Function) movedBy(call ir.Value, key *counterKey) (by step, ok bool) {
+	by.exact = exactFlags
+	for _, mv := range m.summaryAt(call).moves {
+		if loc, real := m.locate(call, mv.effect); mv.mode != 0 && real && m.samePlace(&key.loc, &loc, key.l) {
+			if by.Constant, by.exact = by.Constant+mv.Constant, by.exact&mv.exact; mv.t != key.t {
+				return by, false
+			}
+		}
+	}
+	return by, true
+}
+
+// A Use is a plain load or store of exactly some place, or a call that adds Amount to it with the flags Exact.
+type Use struct {
+	At     ir.Value
+	Amount int64
+	Exact  ir.Flags
+}
+
+// Uses returns those of the place that a load reads, at any depth in l and in the graph's order. It gives nil unless the
+// place is fixed and nothing else may write it.
+func (m *Function) Uses(load ir.Value, l flow.Loop) (uses []Use) {
+	key := counterKey{m.Of(load), m.f.Type(load), l}
+	if key.loc.access = 0; len(m.Accesses(l)) > maxWrites || !m.isFixedPlace(key.loc, key.t, l) {
+		return nil
+	}
+	for _, v := range m.Accesses(l) {
+		switch {
+		case m.f.Op(v) == ir.OpLoad && IsPlain(m.f, v):
+			if loc := m.Of(v); m.f.Type(v) == key.t && m.samePlace(&key.loc, &loc, l) {
+				uses = append(uses, Use{At: v})
+			}
+		case !m.affects(v, &key.loc, l, writes):
+		case !m.mayMove(v, &key):
+			return nil
+		case m.f.Op(v) == ir.OpStore:
+			uses = append(uses, Use{At: v})
+		default:
+			by, ok := m.movedBy(v, &key)
+			if !ok {
+				return nil
+			}
+			uses = append(uses, Use{v, by.Constant, by.exact})
+		}
+	}
+	return uses
 }
 
 // At returns how far the counter has moved in this iteration, just before an instruction of the loop.

@@ -68,6 +68,15 @@ func (m *Function) History(loc Location, at ir.Value) iter.Seq[Event] {
 	}
 }
 
+// LastWrite returns the last instruction before another in its block that may write memory, or none.
+func (m *Function) LastWrite(at ir.Value) ir.Value {
+	all := m.inBlock(&m.writes, m.g.BlockOf(at))
+	if i := sort.Search(len(all), func(i int) bool { return m.g.Position(all[i]) >= m.g.Position(at) }); i > 0 {
+		return all[i-1]
+	}
+	return 0
+}
+
 // quietSinceDominator reports whether no path from b's dominator to b changes a location. It ignores b's own backedges.
 func (m *Function) quietSinceDominator(loc *Location, b ir.Block, fuel *int) bool {
 	g := m.g

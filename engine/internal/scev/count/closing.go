@@ -95,10 +95,40 @@ func (cn *counter) trendOf(t *test, side int) trend {
 			return trend{origin: cn.Extend(origin, x.Bits(e), signed, cn.Entry(l)), speed: towards(step), ahead: !towards(offset).Less(towards(step))}
 		}
 	}
+	if drifting, ok := cn.trendInMemory(t, side); ok {
+		return drifting
+	}
 	reach := cn.RangeAt(e, proof.AtEnd(t.block)).View(signed)
 	end := reach.Hi
 	if rising {
 		end = reach.Lo
 	}
 	return trend{origin: x.Const(end, x.Bits(e)), ahead: true, anywhere: end.BitLen() > typeSized || !signed && !rising && end.Eq(apint.MaxUnsigned(x.Bits(e)))}
+}
+
+// trendInMemory is trendOf for a side that is an exact step, or none, from a load of a place that moves only one way.
+func (cn *counter) trendInMemory(t *test, side int) (none trend, ok bool) {
+	x, l, signed, e := cn.X, t.loop, t.Pred.IsSigned(), [2]expr.Expr{t.Left, t.Right}[side]
+	load := cn.varyingLeaf(test{Comparison: proof.Compare(t.Pred, e, e), loop: l})
+	if cn.F.Op(load) != ir.OpLoad || cn.G.LoopOfValue(load) != l || t.values[side] == 0 || t.rebased ||
+		cn.Width(t.values[side]) != x.Bits(e) || cn.Width(load) != x.Bits(e) {
+		return none, false
+	}
+	read, plain := cn.ReadOf(load)
+	if !plain || !x.DefinedBefore(read.Address, l) {
+		return none, false
+	}
+	offset, related := cn.OffsetFrom(t.values[side], load, signed)
+	if side == 1 {
+		offset = offset.Neg()
+	}
+	if !related {
+		return none, false
+	}
+	each, before, drifts := cn.Drift(load, l, signed, side == 0)
+	if lead := before.Add(offset.Lo); drifts && lead.Sign() >= 0 {
+		origin := x.PtrToInt(cn.OnEntry(read, l))
+		return trend{origin: origin, speed: each, ahead: !lead.Less(each)}, origin != expr.None
+	}
+	return none, false
 }

@@ -67,7 +67,11 @@ func (cn *counter) solveTowardsBound(t test) limit {
 			cn.orUnless(&result, x.MinMax(expr.UMin, c.enters(), idle), strideSign)
 		}
 	default:
-		return c.mayWrap(step)
+		// Past the largest signed value a counter is negative and passes, until it breaks its promise as unsigned.
+		doomed := c.signed && c.rising && flags.Has(proof.NUW) && step.Lo.Sign() > 0 && cn.RangeAt(c.start, c.at).NonNegative()
+		result = c.mayWrap(step, doomed)
+		result.ends = result.ends || doomed
+		return result
 	}
 	result.ends, result.sticks = cn.RangeAt(c.speed, c.at).NonZero(), result.rule == ordering
 	return result
@@ -84,8 +88,9 @@ func (cn *counter) followsExactStep(t test, signed bool) bool {
 	return false
 }
 
-// mayWrap handles a counter without flags. Its step lies in the given interval, signed and towards the bound.
-func (c *approach) mayWrap(step apint.Interval) limit {
+// mayWrap handles a counter without flags. Its step lies in the given interval, signed and towards the bound. If it is
+// doomed, the test never fails once it has wrapped.
+func (c *approach) mayWrap(step apint.Interval, doomed bool) limit {
 	cn, x := c.cn, c.cn.X
 	speed, constant := x.Unsigned(c.speed)
 	if constant && step.Hi.Sign() < 0 && speed.Cmp(apint.Pow2(c.bits-1)) > 0 {
@@ -109,7 +114,7 @@ func (c *approach) mayWrap(step apint.Interval) limit {
 	// with a power of two as its step it then meets only values that it has already passed or that lie behind them.
 	farthest := c.back(c.edge(true), x.URem(c.distance(c.start, c.edge(true)), cn.NonZero(c.speed, c.at)))
 	wraps := c.condition(c.pred, farthest, c.bound)
-	if _, isPower := speed.Log2(); constant && isPower {
+	if _, isPower := speed.Log2(); constant && isPower || doomed {
 		cn.orUnless(&result, wraps, mayWrap)
 		return result
 	}

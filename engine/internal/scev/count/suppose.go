@@ -97,7 +97,7 @@ func (s *Solution) readsFixedPlace(values *evolution.Evolution, l flow.Loop) (fo
 }
 
 func (t *limit) runsToBound() bool {
-	return t.count != expr.None && t.gate == expr.None && (t.by == "ordered" || t.by == "unit-step")
+	return t.count != expr.None && t.gate == expr.None && (t.by == "ordered" || t.by == "unit-step" || t.by == "equality")
 }
 
 // limits solves the tests of a loop under the supposition.

@@ -83,13 +83,54 @@ func (d *offsetWalk) join(inputs []ir.Value, signed, wanted bool) (all apint.Int
 	return all, true
 }
 
+// throughMerge joins the inputs of a phi outside a header. One that is new to the walk may still lie on a known side of it,
+// by the branch that chose it: "if (d > best) best = d".
+func (d *offsetWalk) throughMerge(v ir.Value, signed, wanted bool) (all apint.Interval, ok bool) {
+	for i, input := range d.ev.F.Args(v) {
+		one, ok := d.from(input, signed, wanted)
+		if !ok {
+			if one, ok = d.beyond(input, d.ev.F.Targets(v)[i], signed, wanted); !ok {
+				return all, false
+			}
+		}
+		if i == 0 {
+			all = one
+		}
+		all = all.Join(one)
+	}
+	return all, true
+}
+
+// beyond is from for a value that the one branch into b has compared with the phi, which is then not poison.
+func (d *offsetWalk) beyond(v ir.Value, b ir.Block, signed, wanted bool) (offset apint.Interval, ok bool) {
+	f, g := d.ev.F, d.ev.G
+	if len(g.Preds(b)) != 1 || signed != wanted || g.LoopOf(g.Preds(b)[0]) != g.LoopOfValue(d.phi) {
+		return offset, false
+	}
+	cond, yes, no := f.CondBr(f.Last(g.Preds(b)[0]))
+	if f.Op(cond) != ir.OpICmp || yes == no {
+		return offset, false
+	}
+	pred, left, right := f.Pred(cond), f.Arg(cond, 0), f.Arg(cond, 1)
+	if yes != b {
+		pred = pred.Inverse()
+	}
+	if right == v {
+		pred, left, right = pred.Swapped(), right, left
+	}
+	if offset.Hi = apint.MaxUnsigned(d.ev.Width(v)); pred.IsLess() {
+		offset = offset.Neg()
+	}
+	return offset, left == v && right == d.phi && !pred.IsEquality() && pred.IsSigned() == signed
+}
+
 func (d *offsetWalk) throughPhi(v ir.Value, signed, wanted bool) (none apint.Interval, ok bool) {
 	ev, l := d.ev, d.ev.G.LoopOfValue(v)
 	if !ev.G.IsHeader(ev.G.BlockOf(v)) {
 		if ev.G.OnCycle(ev.G.BlockOf(v)) {
 			return none, false
 		}
-		return d.join(ev.F.Args(v), signed, wanted)
+		return d.throughMerge(v, signed, wanted)
 	}
 	// An inner loop's phi is its start, moved any number of times in the directions that it moves in.
 	start := ev.B.SoleInput(v, l, false)

@@ -65,7 +65,10 @@ func (ev *Evolution) resolve(r Read) (expr.Expr, proof.Flags) {
 	case quiet != flow.NoLoop:
 		return ev.OnEntry(r, quiet), 0
 	case own != flow.NoLoop && g.Innermost(own) && !ev.X.DefinedBefore(r.Address, own):
-		return expr.None, 0 // an element of an array, which is no loop's bound
+		// An element of an array is no loop's bound, and is worth no search.
+		if w := ev.M.LastWrite(r.At); ev.F.Op(w) != ir.OpStore || ev.F.Type(ev.F.Arg(w, 0)) != r.Type || ev.Operand(w, 1) != r.Address {
+			return expr.None, 0
+		}
 	}
 	return ev.lookBack(r, r.At, flow.NoLoop), 0
 }

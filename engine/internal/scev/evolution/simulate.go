@@ -34,7 +34,8 @@ type number struct {
 // one soon enough.
 func (ev *Evolution) FirstFailure(cond expr.Expr, want bool, l flow.Loop) (iteration int, found bool) {
 	s := simulator{ev: ev, l: l, fuel: simulatorFuel}
-	for k := range maxSimulated {
+	// Past the first few it goes on only if it runs instructions, which the fuel limits.
+	for k := 0; k < maxSimulated || k < simulatorFuel-s.fuel; k++ {
 		if value, ok := s.eval(cond, k); !ok || value.IsZero() == want {
 			return k, ok
 		}

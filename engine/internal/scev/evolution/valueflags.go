@@ -55,6 +55,15 @@ func (ev *Evolution) flagsThrough(v ir.Value, l flow.Loop, depth int) proof.Flag
 		if flags |= proof.NSW; op == ir.OpZExt {
 			flags |= proof.UnsignedFlagFor(ev.RangeAt(x.Step(rec), ev.Entry(l)))
 		}
+	case ir.OpTrunc:
+		if own.Has(ir.NUW) {
+			flags |= ev.flagsThrough(f.Arg(v, 0), l, depth-1) & proof.NUW
+		}
+		if own.Has(ir.NSW) {
+			if _, exact := ev.exactStep(f.Arg(v, 0), apint.New(1), ev.Width(v), l, depth); exact {
+				flags |= proof.NSW
+			}
+		}
 	case ir.OpMul, ir.OpShl:
 		flags |= ev.scaledFlags(v, l, depth)
 	case ir.OpGEP, ir.OpAdd, ir.OpSub, ir.OpOr:

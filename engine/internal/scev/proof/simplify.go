@@ -102,7 +102,7 @@ func (kb *Base) MayBePoison(e expr.Expr, l flow.Loop) bool {
 	var buffer [nearUsed + firstFacts]factID
 	return kb.X.Any(e, func(part expr.Expr) bool {
 		v := kb.X.Value(part)
-		return (kb.X.Kind(part).IsEntry() || v != 0 && !behaviour.NeverPoison(kb.F, v)) &&
+		return (kb.X.Kind(part).IsEntry() || v != 0 && !behaviour.IsDefined(kb.F, v)) &&
 			!slices.ContainsFunc(kb.factsAbout(buffer[:0], part, kb.Entry(l)), func(id factID) bool { return kb.facts[id].tested })
 	})
 }
