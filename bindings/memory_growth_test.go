@@ -49,6 +49,14 @@ func BenchmarkMemoryGrowth(b *testing.B) {
 		{"stores in a loop", func(n int) string { return loopOverField("f", "", repeated(n, bump)) }},
 		{"stores before a loop", func(n int) string { return loopOverField("f", repeated(n, bump), "") }},
 		{"a chain of calls", func(n int) string { return repeated(n, loopOverField("f#", "", call)) + last(n, "") }},
+		{"a chain of internal calls", func(n int) string {
+			return strings.ReplaceAll(repeated(n, loopOverField("f#", "", call))+last(n, ""), "define", "define internal") +
+				"define void @main() {\n  %slot = alloca i64\n  call void @f0(ptr %slot)\n  ret void\n}\n"
+		}},
+		{"one caller of many", func(n int) string {
+			return strings.ReplaceAll(repeated(n, loopOverField("f#", "", "  call void @work()\n")), "define", "define internal") +
+				"declare void @work()\ndefine void @main() {\n" + repeated(n, "  %slot# = alloca i64\n  call void @f#(ptr %slot#)\n") + "  ret void\n}\n"
+		}},
 		{"a cycle of calls", func(n int) string {
 			return repeated(n, loopOverField("f#", "", call)) + last(n, "  call void @f0(ptr %p)\n")
 		}},

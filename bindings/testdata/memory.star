@@ -115,6 +115,100 @@ def test_a_whole_program():
         assert.eq(modules[1].function("main").calls[0].callee.callers, [modules[1].function("main")])
     assert.fails(lambda: ir.whole_program(modules), "part of a whole program already")
 
+def context_passed(before, arguments = "ptr %slot, ptr %other", after = ""):
+    """A loop that calls unknown code and whose bound is behind a parameter, and its one caller."""
+    return counting("f", LOAD, "call void @work()\n  " + FILL, "internal", "ptr %p, ptr %q") + """
+@kept = global ptr null
+declare void @work()
+declare noalias ptr @malloc(i64)
+define internal void @keep(ptr %%x) {
+  store ptr %%x, ptr @kept
+  ret void
+}
+define internal void @pass_on(ptr %%x, ptr %%y) {
+  call void @f(ptr %%x, ptr %%y)
+  ret void
+}
+define void @main(ptr %%other) {
+  %%slot = alloca [10 x i32]
+  %%heap = call ptr @malloc(i64 80)
+  %s
+  call void @pass_on(%s)
+  %s
+  ret void
+}
+""" % (before, arguments, after)
+
+def test_an_object_that_only_a_parameter_leads_to():
+    counted = lambda *parts: only_loop(context_passed(*parts)).backedges != None
+    assert.true(counted("") and counted("", "ptr %heap, ptr %slot"))
+    assert.eq(only_loop(context_passed("")).strict_backedges, None)
+    assert.true(not counted("store ptr %slot, ptr @kept"))
+    assert.true(not counted("call void @keep(ptr %slot)"))
+    assert.true(not counted("", "ptr %slot, ptr %slot"))
+    assert.true(not counted("", "ptr %other, ptr %slot"))
+    assert.true(not counted("", "ptr %slot, ptr %other", "call void @f(ptr @kept, ptr %other)"))
+    assert.true(not counted("%either = select i1 undef, ptr %slot, ptr %other", "ptr %slot, ptr %either"))
+
+def test_an_edit_to_a_caller_reaches_its_callees():
+    m = ir.parse(context_passed("call void @keep(ptr %heap)"))
+    l, main = m.loops[0], m.function("main")
+    assert.true(l.backedges != None)
+    main.value("heap").replace_uses(main.value("slot"))
+    assert.eq(l.backedges, None)
+
+def test_the_objects_that_callers_pass_bound_a_walk():
+    most = lambda *parts: only_loop(context_passed("", *parts)).constant_max
+    assert.eq([most("ptr %other, ptr %slot"), most("ptr %other, ptr %heap")], [10, 20])
+    assert.eq(most("ptr %other, ptr %slot", "call void @f(ptr %other, ptr %heap)"), 20)
+    assert.eq(most("ptr %other, ptr %slot", "call void @f(ptr %other, ptr %other)"), 2147483647)
+
+def test_a_callee_that_only_computes_is_no_progress():
+    text = """
+define void @f(i8 %%n) mustprogress {
+entry:
+  br label %%loop
+loop:
+  %%i = phi i8 [ 0, %%entry ], [ %%next, %%loop ]
+  call void @g()
+  %%next = add i8 %%i, 2
+  %%more = icmp ne i8 %%i, %%n
+  br i1 %%more, label %%loop, label %%exit
+exit:
+  ret void
+}
+@cell = global i8 0
+define void @g() {
+  store %s i8 1, ptr @cell
+  ret void
+}
+"""
+    assert.eq([str(only_loop(text % kind).backedges) for kind in ("", "volatile")], ["(%n /u 2)", "None"])
+
+def test_a_scan_through_the_c_library_s_classes():
+    text = """
+declare ptr @__ctype_b_loc() memory(none)
+define void @f(ptr %%s) {
+entry:
+  br label %%loop
+loop:
+  %%p = phi ptr [ %%s, %%entry ], [ %%next, %%loop ]
+  %%c = load i8, ptr %%p
+  %%where = call ptr @__ctype_b_loc()
+  %%table = load ptr, ptr %%where
+  %%entry.c = getelementptr inbounds i16, ptr %%table, i8 %%c
+  %%class = load i16, ptr %%entry.c
+  %%bit = and i16 %%class, %d
+  %%next = getelementptr inbounds i8, ptr %%p, i64 1
+  %%more = icmp ne i16 %%bit, 0
+  br i1 %%more, label %%loop, label %%exit
+exit:
+  ret void
+}
+"""
+    space, control = 8192, 2
+    assert.eq([str(only_loop(text % mask).max_backedges) for mask in (space, control)], ["strlen(%s)<%loop>", "None"])
+
 test_a_bound_that_nothing_writes_is_read_on_entry()
 test_a_read_that_the_program_might_not_make_is_not_expanded()
 test_a_store_that_may_hit_the_bound_gives_a_condition()
@@ -123,3 +217,8 @@ test_calls()
 test_an_edit_to_a_callee_reaches_its_callers()
 test_callers_inform_counts_but_not_strict_ones()
 test_a_whole_program()
+test_an_object_that_only_a_parameter_leads_to()
+test_an_edit_to_a_caller_reaches_its_callees()
+test_the_objects_that_callers_pass_bound_a_walk()
+test_a_callee_that_only_computes_is_no_progress()
+test_a_scan_through_the_c_library_s_classes()

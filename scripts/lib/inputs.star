@@ -17,6 +17,8 @@ SYSTEM_FLAG = flags.bool("system", "also show the loops of system headers and of
 
 def modules(args, promote = True, **options):
     """The modules of args.files, as ir.each gives them with the given options."""
+    if args.whole_program:
+        eprint("note: the answers assume that no other code calls these functions, except main, or uses these variables")
     return ir.each(
         args.files,
         promote = promote,
