@@ -86,7 +86,7 @@ func (m *Machine) show(e *event, in *instr, args []Value) {
 	e.pointees = make([]excerpt, len(args))
 	for i, arg := range args {
 		o := m.pointee(in, i, arg)
-		if o != nil && o.data != nil && !(public && m.isPublic(o)) && !in.f.ArgAttrs(in.id, i).Has(ir.NoRead) {
+		if o != nil && o.data != nil && (!public || !m.isPublic(o)) && !in.f.ArgAttrs(in.id, i).Has(ir.NoRead) {
 			at := int(arg.Bits.Low64() - o.base)
 			e.pointees[i] = m.excerpt(o, at, min(at+shownAtAnArg, len(o.data)))
 		}

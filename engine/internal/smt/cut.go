@@ -180,12 +180,13 @@ func (c *cut) generalise(p *induction, phi ir.Value) datum {
 		now.object = first.object
 	}
 	isFirst := func(at *visit) formula { return c.equal(at.k, small(0)) }
-	if c.suppose(p, name+" is not poison later", func(at *visit) formula { return c.or(isFirst(at), c.not(of(at).poison)) }) {
+	switch {
+	case c.suppose(p, name+" is not poison later", func(at *visit) formula { return c.or(isFirst(at), c.not(of(at).poison)) }):
 		now.poison = c.and(isFirst(&c.now), first.poison)
 		c.suppose(p, name+" did not begin as poison, if there is a later", func(at *visit) formula { return c.or(isFirst(at), c.not(first.poison)) })
-	} else if c.suppose(p, name+" is poison just if it began so", func(at *visit) formula { return c.iff(of(at).poison, first.poison) }) {
+	case c.suppose(p, name+" is poison just if it began so", func(at *visit) formula { return c.iff(of(at).poison, first.poison) }):
 		now.poison = first.poison
-	} else {
+	default:
 		c.suppose(p, name+" is poison if it began so", func(at *visit) formula { return c.implies(first.poison, of(at).poison) })
 	}
 	for i, closed := range c.closedForms(p, phi) {
@@ -228,7 +229,7 @@ func (c *cut) closedForms(p *induction, phi ir.Value) (forms []closedForm) {
 	}
 	pointer := c.f.Type(phi).IsPointer()
 	for _, reading := range [][2]bool{{true, true}, {false, true}, {false, false}} {
-		if signed, signedStep := reading[0], reading[1]; !(signed && pointer) && (signedStep || step.text != "") {
+		if signed, signedStep := reading[0], reading[1]; (!signed || !pointer) && (signedStep || step.text != "") {
 			forms = append(forms, func(k number) (number, formula) {
 				n := exact(k, signed, signedStep)
 				return c.within(n, apint.Domain(bits, signed)), c.fits(n, bits, signed)
@@ -280,7 +281,7 @@ func (c *cut) laggingForm(phi ir.Value, received expr.Expr) []closedForm {
 func (c *cut) guessRange(p *induction, phi ir.Value) {
 	name, first, bits := c.f.Ref(phi), c.first.values[phi], c.bits(phi)
 	for _, pred := range []ir.Predicate{ir.SGE, ir.SLE, ir.UGE, ir.ULE} {
-		if bits > 1 && !(pred.IsSigned() && c.f.Type(phi).IsPointer()) {
+		if bits > 1 && (!pred.IsSigned() || !c.f.Type(phi).IsPointer()) {
 			c.suppose(p, fmt.Sprint(name, pred, " its start"), func(at *visit) formula {
 				return c.or(at.values[phi].poison, c.compare(pred, at.values[phi].number, first.number, bits))
 			})

@@ -76,10 +76,6 @@ func (s *script) appliedToken(name string, args ...argument) token {
 	return token{text: text, bounds: apint.Domain(tokenBits, true)}
 }
 
-func (s *script) anyToken(meaning string) token {
-	return token{text: s.declare(s.wordSort(tokenBits), meaning), bounds: apint.Domain(tokenBits, true)}
-}
-
 func (s *script) predicate(name string, args ...argument) formula {
 	text, _ := s.application(name, "Bool", args)
 	return formula(text)

@@ -83,7 +83,7 @@ func Refines(ctx context.Context, subjects [2]Subject, analyses [2]*scev.Analysi
 		}
 		abstracted = p.abstracted || undecided
 	}
-	return proof, nil
+	return proof, nil //nolint:nilerr // running out of time is an answer
 }
 
 // modellable returns the widest integer in two functions, or says why they cannot be run on symbols.

@@ -37,8 +37,8 @@ func (q *session) assume(fs ...formula) {
 }
 
 // ask asks whether some formulas can all hold, and if so for the values of some terms. The solver's work is limited in
-// its own units and not in seconds, so that a busy machine gets the same answers. It returns the question's number.
-func (q *session) ask(work int, given []formula, wanted ...string) int {
+// its own units and not in seconds, so that a busy machine gets the same answers.
+func (q *session) ask(work int, given []formula, wanted ...string) {
 	q.commands.WriteString("(push)\n")
 	q.assume(given...)
 	fmt.Fprintf(&q.commands, "(set-option :rlimit %d)\n%s\n(set-option :rlimit 0)\n", work, q.spelled("(check-sat)", "(check-sat-using qfufbv)"))
@@ -48,7 +48,6 @@ func (q *session) ask(work int, given []formula, wanted ...string) int {
 	}
 	q.commands.WriteString("(echo \"" + endOfAnswer + "\")\n(pop)\n") // so that a failed pop spoils the next answer
 	q.questions++
-	return q.questions - 1
 }
 
 const endOfAnswer = "end-of-answer"
