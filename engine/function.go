@@ -167,12 +167,15 @@ func (f Function) Loop(header string) (Loop, error) {
 	return Loop{}, f.notFound("loop", header, mapped(loops, func(l Loop) string { return l.Header().Name() }))
 }
 
-// byName looks a local name up as given, and then without a leading %.
+// byName looks a local name up as given, and then as the IR writes it: after a %, and perhaps in quotes.
 func byName[T ir.Value | ir.Block](name string, lookup func(string) T) T {
 	if found := lookup(name); found != 0 {
 		return found
 	}
-	return lookup(strings.TrimPrefix(name, "%"))
+	if name = strings.TrimPrefix(name, "%"); len(name) > 2 && name[0] == '"' && name[len(name)-1] == '"' {
+		name = ir.Unescape(name[1 : len(name)-1])
+	}
+	return lookup(name)
 }
 
 func (f Function) notFound(kind, name string, known []string) error {

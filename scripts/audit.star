@@ -17,6 +17,7 @@ SCEVSCRIPT_OPT chooses another opt. The status is 1 if a claim is refuted.
 args = flags.parse(ABOUT, INPUTS + [
     flags.string("function", "only this function, by symbol or source name", short = "f", placeholder = "F"),
     flags.int("timeout", "the seconds that z3 gets for each query", default = 2, placeholder = "SECONDS"),
+    flags.int("opt-timeout", "the seconds that opt gets for each module", default = 60, placeholder = "SECONDS"),
     flags.bool("no-solver", "only run and compare, without z3"),
     flags.string("report", "write a small file for a bug report here for each refuted claim", placeholder = "DIR"),
     flags.bool("all", "list the claims that agree too"),
@@ -25,6 +26,8 @@ args = flags.parse(ABOUT, INPUTS + [
 
 COLORS = {"agrees": "green", "weaker": "cyan", "stronger": "yellow", "refuted": "red", "undecided": "dim"}
 
+if args.opt_timeout < 1:
+    flags.error("--opt-timeout must be at least 1")
 solve = not args.no_solver and tools.find("z3") != None
 tally = {verdict: 0 for verdict in COLORS}
 reports = []
@@ -67,6 +70,13 @@ def in_words(s):
 def refutation(f, audit):
     return "%s(%s): %s" % (f, ", ".join([str(n) for n in audit.args]), audit.why)
 
+def copied_flag(f, s):
+    """LLVM gives a counter the flags of its increment, whether or not the poison that they make would matter."""
+    v = s.value and f.value(s.value)
+    if v and v.opcode == "phi" and any([s.kind in w.flags for w in v.operands if v in w.operands]):
+        return "its increment has %s in the IR, where that only makes the value poison" % s.kind
+    return None
+
 def write_report(f, s, audit, opt):
     version = [line.strip() for line in tools.run("opt", ["--version"]).stdout.splitlines() if "version" in line][:1]
     header = ["RUN: opt %s %%s" % " ".join(["'%s'" % a if "<" in a else a for a in opt.args])] + version + [
@@ -88,7 +98,8 @@ def show(name, f, judged, opt):
             print(fmt.json(file = name, function = f.name, header = s.header[1:], kind = s.kind, llvm = s.text, ours = ours, verdict = audit.verdict, why = audit.why, args = audit.args, report = report))
         elif args.all or audit.verdict != "agrees":
             rows.append([fmt.style(audit.verdict, COLORS[audit.verdict]), fmt.plain(in_words(s))])
-            notes = [ours and audit.verdict != "agrees" and "ours: " + ours, refutation(f, audit) if audit.verdict == "refuted" else audit.why, report and "see " + report]
+            notes = [ours and audit.verdict != "agrees" and "ours: " + ours, refutation(f, audit) if audit.verdict == "refuted" else audit.why]
+            notes += [audit.verdict == "refuted" and copied_flag(f, s), report and "see " + report]
             rows.extend([["", fmt.style(fmt.plain(note), "dim")] for note in notes if note])
     if rows:
         print(fmt.style(fmt.plain("%s in %s" % (f.demangled, name)), "bold"))
@@ -96,14 +107,16 @@ def show(name, f, judged, opt):
 
 failed, read, matched = False, False, False
 for m in modules(args, analyze = False):
-    read, text = True, m.text()
-    opt = ask(text)
-    if opt.status != 0:
-        eprint("%s: opt failed: %s" % (fmt.plain(m.name), fmt.plain(opt.stderr.strip().partition("\n")[0])))
+    read = True
+    progress("asking opt about " + m.name)
+    opt = ask(m.text(), args.opt_timeout)
+    seen = None if opt.error else catch(ir.parse, opt.module, "what opt wrote")
+    if opt.error or seen.error:
+        eprint(fmt.plain("%s: %s" % (m.name, opt.error or seen.error)))
         failed = True
         continue
-    said = statements(opt.stderr)
-    functions = [f for f in ir.parse(text).functions if not args.function or f.matches(args.function)]  # with the numbers that opt saw
+    said = statements(opt.printed)
+    functions = [f for f in seen.value.functions if not args.function or f.matches(args.function)]
     for done, f in enumerate(functions):
         matched = True
         progress("auditing %s in %s" % (f, m.name), done, len(functions))

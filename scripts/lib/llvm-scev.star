@@ -1,6 +1,6 @@
 """Asking the installed opt what its scalar evolution says, for audit.star."""
 
-COMMAND = ["-disable-output", "-passes=print<scalar-evolution>"]
+PASSES = "-passes=print<scalar-evolution>"
 
 # How LLVM 14 to 22 introduce a loop's figures.
 KINDS = {
@@ -10,15 +10,24 @@ KINDS = {
     "symbolic max backedge-taken count is ": "maximum",
 }
 FLAGS = ["nuw", "nsw", "nw"]
+MOST_BYTES = 256 << 20  # opt writes out every shared part, which can take for ever
 
-def ask(text):
-    """Runs opt on a module's text. Returns a struct of its `status`, what it printed as `stderr`, and its `args`."""
-    args = COMMAND
-    ran = tools.run("opt", args, stdin = text, check = False)
-    if ran.status != 0 and "-opaque-pointers" in ran.stderr:  # LLVM 14 reads ptr only when told to
-        args = ["-opaque-pointers"] + COMMAND
-        ran = tools.run("opt", args, stdin = text, check = False)
-    return struct(status = ran.status, stderr = ran.stderr, args = args)
+def ask(text, seconds):
+    """Runs opt on a module's text. Returns a struct of the `error` or None, what it `printed`, the `module` as it has
+    read it, which is what its names and types refer to, and the `args` that repeat the question."""
+    opt = tools.find("opt") or fail("opt is not installed: on Debian, apt install llvm, or set SCEVSCRIPT_OPT to its path")
+    for extra in ([], ["-opaque-pointers"]):  # LLVM 14 reads ptr only when told to
+        ran = process.command([opt, "-S", PASSES] + extra, stdin = text, timeout = seconds, keep = MOST_BYTES).run()
+        if ran.status == 0 or "-opaque-pointers" not in ran.stderr:
+            break
+    error = None
+    if ran.timed_out:
+        error = "opt did not finish in %s; see --opt-timeout" % fmt.count(seconds, "second")
+    elif ran.status != 0:
+        error = "opt failed: " + ([line for line in ran.stderr.splitlines() if "error" in line] + [ran.stderr.strip().partition("\n")[0]])[0]
+    elif max(len(ran.stdout), len(ran.stderr)) >= MOST_BYTES:
+        error = "opt printed more than %d MiB" % (MOST_BYTES >> 20)
+    return struct(error = error, printed = ran.stderr, module = ran.stdout, args = extra + ["-disable-output", PASSES])
 
 def _take_name(text):
     """Splits a name with its sigil, which may be in quotes, from the start of text."""

@@ -61,7 +61,12 @@ func Judge(ctx context.Context, a *scev.Analysis, claims []claim.Claim, solve sm
 	}
 	runs := check.One(ctx, set.With(claims...), interp.Inputs(a.F, trialInputs, 1), interp.Options{Steps: trialSteps, Stubs: true})
 	for i, run := range runs.Findings {
-		if run.Seen != "" {
+		switch {
+		case mentionsEndedLoop(a, claims[i]):
+			if findings[i].Verdict == "" {
+				findings[i].Verdict, findings[i].Why = Undecided, "it speaks of a recurrence of a loop that has ended"
+			}
+		case run.Seen != "":
 			findings[i].Verdict, findings[i].Why, findings[i].Args = Refuted, run.Seen, run.Args
 		}
 	}
@@ -74,6 +79,11 @@ func Judge(ctx context.Context, a *scev.Analysis, claims []claim.Claim, solve sm
 		}
 	}
 	return findings, err
+}
+
+// mentionsEndedLoop finds LLVM's way to name a value that an earlier loop left behind, which a run does not evaluate.
+func mentionsEndedLoop(a *scev.Analysis, c claim.Claim) bool {
+	return a.X.Any(c.Expr, func(e expr.Expr) bool { return a.X.Kind(e) == expr.AddRec && !a.G.Contains(a.X.Loop(e), c.Loop) })
 }
 
 func usesUndef(f *ir.Func) bool {
