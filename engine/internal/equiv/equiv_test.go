@@ -2,25 +2,18 @@ package equiv
 
 import (
 	"context"
-	"flag"
-	"math/rand/v2"
 	"os/exec"
 	"strings"
 	"testing"
-	"time"
 
-	"scevscript/engine/internal/gen"
 	"scevscript/engine/internal/interp"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/irtext/irtest"
 )
 
-var (
-	firstSeed = flag.Uint64("first", 0, "the first seed of the generated programs")
-	seeds     = flag.Uint64("seeds", 24, "how many programs to generate")
-)
+type solver = func(context.Context, string) (string, error)
 
-func z3(t *testing.T) func(context.Context, string) (string, error) {
+func z3(t *testing.T) solver {
 	if _, err := exec.LookPath("z3"); err != nil {
 		t.Skip("z3 is not installed")
 	}
@@ -50,12 +43,10 @@ func check(t *testing.T, before, after string, opts Options) *Report {
 }
 
 // proves asks for a proof alone, so that no test can hide a false one.
-func proves(t *testing.T, before, after string, limit time.Duration) bool {
+func proves(t *testing.T, before, after string, solve solver) bool {
 	t.Helper()
 	m, f, g := pairOf(t, before, after)
-	ctx, cancel := context.WithTimeout(t.Context(), limit)
-	defer cancel()
-	c := m.newChecker(ctx, f, g, Options{Solve: z3(t)})
+	c := m.newChecker(t.Context(), f, g, Options{Solve: solve})
 	c.report.Verdict = Tested // a hint is then not run
 	if err := c.prove(); err != nil {
 		t.Fatal(err)
@@ -129,7 +120,7 @@ func TestWrongRewritesAreRefutedAndNeverProved(t *testing.T) {
 		if r := check(t, before, after, Options{Solve: z3(t), Scenarios: 64}); r.Verdict != Refuted || !strings.Contains(r.Difference, want) {
 			t.Errorf("%s\nis %v: %s%s; want %q", body, r.Verdict, r.Difference, r.Why, want)
 		}
-		if proves(t, before, after, time.Minute) {
+		if proves(t, before, after, z3(t)) {
 			t.Errorf("%s\nis proved", body)
 		}
 	}
@@ -197,42 +188,5 @@ func TestShrinkKeepsTheDifference(t *testing.T) {
 	}
 	if r := check(t, texts[0], texts[1], Options{Scenarios: 8}); r.Verdict != Refuted {
 		t.Errorf("the small case is %v", r.Verdict)
-	}
-}
-
-// damage changes a program in one place, or returns it as it is.
-func damage(text string, rng *rand.Rand) string {
-	swaps := [][2]string{{" slt ", " sle "}, {" ult ", " ule "}, {" sgt ", " ugt "}, {"icmp ne", "icmp ult"}, {"sext", "zext"}, {"add i", "add nsw i"},
-		{"add i", "add nuw i"}, {"= add", "= sub"}, {", 1\n", ", 2\n"}, {"[ 0,", "[ 1,"}, {"getelementptr i8", "getelementptr inbounds i8"}}
-	swap := swaps[rng.IntN(len(swaps))]
-	pieces := strings.Split(text, swap[0])
-	at := 1 + rng.IntN(len(pieces))
-	if at == len(pieces) {
-		return text
-	}
-	return strings.Join(pieces[:at], swap[0]) + swap[1] + strings.Join(pieces[at:], swap[0])
-}
-
-func TestNoDamageThatARunShowsIsProved(t *testing.T) {
-	tried := 0
-	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		text := gen.Program(seed, gen.Options{Bits: 4, Simple: seed%4 > 0, Depth: 1 + int(seed%8/7), Arrays: seed%8 == 0})
-		rng := rand.New(rand.NewPCG(seed, 1))
-		for range 20 {
-			damaged := damage(text, rng)
-			_, f, g := pairOf(t, text, damaged)
-			if damaged == text || interp.Compare(t.Context(), f, g, interp.Inputs(f, 256, 1), interp.Options{Steps: 300, Stubs: true}).Difference == "" {
-				continue
-			}
-			// A false proof comes as quickly as a true one. It is giving up that takes long.
-			if proves(t, text, damaged, time.Second) {
-				t.Errorf("seed %d: it is proved that\n%s\nmay replace\n%s", seed, damaged, text)
-			}
-			tried++
-			break
-		}
-	}
-	if tried < int(*seeds)/3 {
-		t.Errorf("only %d programs were damaged visibly", tried)
 	}
 }

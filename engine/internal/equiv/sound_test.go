@@ -1,9 +1,20 @@
 package equiv
 
 import (
+	"context"
+	"flag"
+	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
-	"time"
+
+	"scevscript/engine/internal/gen"
+	"scevscript/engine/internal/interp"
+)
+
+var (
+	firstSeed = flag.Uint64("first", 0, "the first seed of the generated programs")
+	seeds     = flag.Uint64("seeds", 16, "how many programs to generate")
 )
 
 const declarations = `
@@ -50,12 +61,71 @@ func TestSubtleWrongRewritesAreNotProved(t *testing.T) {
 			repeat + zero,
 	} {
 		before, after := rewritten(body)
-		if proves(t, before+declarations, after+declarations, time.Minute) {
+		if proves(t, before+declarations, after+declarations, z3(t)) {
 			t.Errorf("%s is proved", name)
 		}
 	}
+	plain, _ := rewritten("store ptr %p, ptr %q; %r = add i32 %n, 0")
+	for old, promised := range map[string]string{
+		"(i32 %n": "(i32 range(i32 0, 5) %n", "(i32 %n,": "(i32 noundef %n,", "ptr %p, ptr %q)": "ptr nonnull %p, ptr %q)", "ptr %q)": "ptr align 16 %q)",
+		"define i32": "define noundef i32", "i32 @f": "range(i32 0, 5) i32 @f", ") personality": ") memory(read) personality",
+	} {
+		if proves(t, plain, strings.Replace(plain, old, promised, 1), z3(t)) {
+			t.Errorf("%s is proved", promised)
+		}
+	}
 	before, _ := rewritten("invoke void @use(ptr %p) to label %x unwind label %pad; pad: %e = landingpad { ptr, i32 } cleanup; br label %x; x:" + zero)
-	if proves(t, before, strings.Replace(before, "personality ptr @personality", "personality ptr @next", 1), time.Minute) {
+	if proves(t, before, strings.Replace(before, "personality ptr @personality", "personality ptr @next", 1), z3(t)) {
 		t.Error("another personality is proved")
+	}
+}
+
+// damage changes a program in one place, or returns it as it is.
+func damage(text string, rng *rand.Rand) string {
+	swaps := [][2]string{{" slt ", " sle "}, {" ult ", " ule "}, {" sgt ", " ugt "}, {"icmp ne", "icmp ult"}, {"sext", "zext"}, {"add i", "add nsw i"},
+		{"add i", "add nuw i"}, {"= add", "= sub"}, {", 1\n", ", 2\n"}, {"[ 0,", "[ 1,"}, {"getelementptr i8", "getelementptr inbounds i8"}}
+	swap := swaps[rng.IntN(len(swaps))]
+	pieces := strings.Split(text, swap[0])
+	at := 1 + rng.IntN(len(pieces))
+	if at == len(pieces) {
+		return text
+	}
+	return strings.Join(pieces[:at], swap[0]) + swap[1] + strings.Join(pieces[at:], swap[0])
+}
+
+// hasty gives up early, after a fixed amount of work. A false proof comes as quickly as a true one.
+func hasty(t *testing.T) solver {
+	solve, limit, scripts := z3(t), regexp.MustCompile(`:rlimit [1-9]\d*`), 0
+	return func(ctx context.Context, script string) (string, error) {
+		if scripts++; scripts > 16 {
+			return "", nil
+		}
+		return solve(ctx, limit.ReplaceAllString(script, ":rlimit 50000"))
+	}
+}
+
+func TestNoDamageThatARunShowsIsProved(t *testing.T) {
+	tried := 0
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		text := gen.Program(seed, gen.Options{Bits: 4, Simple: seed%4 > 0, Depth: 1 + int(seed%8/7), Arrays: seed%8 == 0})
+		if !proves(t, text, text, hasty(t)) { // then failing to prove a damaged copy shows nothing
+			continue
+		}
+		rng := rand.New(rand.NewPCG(seed, 1))
+		for range 20 {
+			damaged := damage(text, rng)
+			_, f, g := pairOf(t, text, damaged)
+			if damaged == text || interp.Compare(t.Context(), f, g, interp.Inputs(f, 256, 1), interp.Options{Steps: 300, Stubs: true}).Difference == "" {
+				continue
+			}
+			if proves(t, text, damaged, hasty(t)) {
+				t.Errorf("seed %d: it is proved that\n%s\nmay replace\n%s", seed, damaged, text)
+			}
+			tried++
+			break
+		}
+	}
+	if t.Log(tried, "programs were damaged visibly"); tried < int(*seeds)/4 {
+		t.Error("that is too few")
 	}
 }

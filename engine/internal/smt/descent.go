@@ -41,6 +41,7 @@ func (m *model) measure(of paths.Measure) (sum number, poison formula) {
 func (m *model) again(l flow.Loop, repeats formula) *model {
 	next := emptyModel(m.script, m.f, m.g)
 	next.counterBits, next.values, next.objects, next.running = m.counterBits, maps.Clone(m.values), maps.Clone(m.objects), repeats
+	next.repeated = l
 	copy(next.iteration, m.iteration)
 	maps.DeleteFunc(next.objects, func(root ir.Value, _ extent) bool { return m.g.InLoop(l, m.f.BlockOf(root)) })
 	header := m.g.Header(l)

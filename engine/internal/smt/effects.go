@@ -200,17 +200,16 @@ func (e *execution) computed(v ir.Value) datum {
 		e.operands(v) // for what their attributes require
 	}
 	delete(e.objects, v)
-	meaning := e.compute
-	if op.IsCall() && e.narrowsArguments(v) {
-		meaning = e.unmodelled
+	if op.IsCall() && e.f.Intrinsic(v) != ir.NotIntrinsic && e.narrowsArguments(v) {
+		e.obstacle = "a range on the argument of an intrinsic is not modelled"
 	}
-	if e.values[v] = meaning(v); t.IsPointer() && op != ir.OpGEP && op != ir.OpBitCast {
+	if e.values[v] = e.compute(v); t.IsPointer() && op != ir.OpGEP && op != ir.OpBitCast {
 		return datum{e.values[v], e.appliedToken("the object of "+e.operation(v), append(e.operands(v), e.context(v)...)...)}
 	}
 	return e.operand(v)
 }
 
-// narrowsArguments reports whether a call makes some values of an argument poison, which no intrinsic's rule heeds.
+// narrowsArguments reports whether a call makes some values of an argument poison.
 func (e *execution) narrowsArguments(call ir.Value) bool {
 	for i := range e.f.CallArgs(call) {
 		if e.f.ArgAttrs(call, i).Range != nil {

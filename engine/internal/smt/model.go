@@ -41,6 +41,7 @@ type model struct {
 	edges      map[flow.Edge]formula
 	iteration  []number // by loop
 	quiet      map[flow.Loop]flow.Loop
+	repeated   flow.Loop // set if this describes the iteration after another model's
 	objects    map[ir.Value]extent
 	guarantees []guarantee
 

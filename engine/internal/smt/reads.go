@@ -28,6 +28,9 @@ func quietLoop(f *ir.Func, g *flow.Graph, l flow.Loop) flow.Loop {
 // read returns what an address holds in a quiet loop. It is poison if the address is, or cannot be read.
 func (m *model) read(quiet flow.Loop, address value, t ir.Type) value {
 	name, bits := "a load of "+m.f.Module.Types.String(t)+" in "+m.f.BlockRef(m.g.Header(quiet)), widthOfType(m.f, t)
+	if m.repeated != flow.NoLoop && !m.g.Contains(quiet, m.repeated) { // it is entered anew, after writes
+		name += " again"
+	}
 	at := m.wordArgument(address.number, maxAddressBits, false)
 	return value{m.applied(name, bits, t.IsInt() && bits > 1, at), m.or(address.poison, m.predicate("poison: "+name, at))}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"scevscript/engine/internal/scev/paths"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/check"
 	"scevscript/engine/internal/check/checktest"
@@ -204,5 +206,29 @@ exit:
 	steeper.Plus, wrong.Descent = steeper.Plus.Plus(-1), &steeper
 	if o := prove(t, checktest.Analyze(t, irtest.Func(t, text)), z3(t), wrong)[0]; o.Verdict != Refuted {
 		t.Errorf("that it falls by two is %v: %s", o.Verdict, o.Why)
+	}
+}
+
+func TestMemoryIsNotTakenToStayFromOneEntryOfAQuietLoopToTheNext(t *testing.T) {
+	a := checktest.Analyze(t, irtest.Func(t, `
+define void @f(ptr %p, i1 %inner.again) {
+entry:
+  br label %outer
+outer:
+  br label %inner
+inner:
+  %v = load i8, ptr %p
+  br i1 %inner.again, label %inner, label %latch
+latch:
+  %more = add i8 %v, 1
+  store i8 %more, ptr %p
+  %again = icmp ult i8 %v, 200
+  br i1 %again, label %outer, label %exit
+exit:
+  ret void
+}`))
+	neverRises := &paths.Descent{Measure: paths.Measure{Terms: []paths.Term{{Value: a.F.ValueNamed("v"), Factor: 1}}}, Next: 1, Now: 1}
+	if o := prove(t, a, z3(t), claim.Claim{Kind: claim.Descent, Loop: 1, Descent: neverRises})[0]; o.Verdict != Refuted {
+		t.Errorf("that the byte never rises is %v: %s", o.Verdict, o.Why)
 	}
 }
