@@ -32,14 +32,14 @@ func declareAudit(r *registry) {
 		})
 	method(r, "audit(assertions, timeout = 2, solve = True)",
 		"Judges what another tool says, and returns an `audit` for each tuple `(loop, kind, expr)`. The kind is `count` or `maximum` "+
-			"for the loop's backedges, or `nuw`, `nsw` or `nw` for one of its recurrences. z3 gets `timeout` seconds for each query.", auditFunction)
+			"for the loop's backedges, or `nuw`, `nsw` or `nw` for one of its recurrences. A count of None says that the tool has none. z3 gets `timeout` seconds for each query.", auditFunction)
 
 	record[engine.Audit](r, "audit", "The verdict on what another tool says about a loop.")
 	field(r, "verdict", "`agrees` with the analysis in meaning, `weaker`, `stronger` and proved, `refuted` by a run, or `undecided`.",
 		func(a engine.Audit) string { return a.Verdict })
 	field(r, "ours", "The count or bound that it was set against, or None.", func(a engine.Audit) engine.Expr { return a.Ours })
 	field(r, "why", "What the refuting run did, or what stopped the decision, or None.", func(a engine.Audit) any { return orNone(a.Why) })
-	field(r, "args", "The arguments of the refuting run, or None.", func(a engine.Audit) any { return toNumbers(a.Args) })
+	field(r, "args", "The arguments of the run that contradicts it, or `ours`; or None.", func(a engine.Audit) any { return toNumbers(a.Args) })
 }
 
 func auditFunction(c *call, f engine.Function) (any, error) {
@@ -55,6 +55,9 @@ func auditFunction(c *call, f engine.Function) (any, error) {
 			return nil, fmt.Errorf("assertion %d has %d parts, not the three of (loop, kind, expr)", i+1, len(parts))
 		}
 		for j, target := range []any{&a.Loop, &a.Kind, &a.Expr} {
+			if j == 2 && parts[j] == starlark.None {
+				continue
+			}
 			if err := c.fromValue(parts[j], target); err != nil {
 				return nil, fmt.Errorf("in assertion %d: %w", i+1, err)
 			}

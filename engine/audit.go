@@ -50,7 +50,7 @@ func (f Function) Extract(withCallees bool) (string, error) {
 type Assertion struct {
 	Loop Loop
 	// Kind is "count" or "maximum" if Expr is that of the loop's backedges, or "nuw", "nsw" or "nw" if it is a recurrence
-	// of the loop with that flag.
+	// of the loop with that flag. A count whose Expr is zero says that the tool has none.
 	Kind string
 	Expr Expr
 }
@@ -61,7 +61,7 @@ type Audit struct {
 	Verdict string
 	Ours    Expr      // the count or bound that it was set against; may be zero
 	Why     string    // what the refuting run did, or what stopped the decision
-	Args    Arguments // of the refuting run
+	Args    Arguments // of the run that contradicts the assertion, or Ours
 }
 
 // Audit judges assertions about f's loops by running f, by the analysis, and with a solver unless that is nil.
@@ -83,7 +83,7 @@ func (f Function) Audit(assertions []Assertion, solve Solver) (_ []Audit, err er
 	findings, err := audit.Judge(f.fn.module.ctx, s.Analysis, claims, smt.Solver(solve))
 	return mapped(findings, func(found audit.Finding) Audit {
 		result := Audit{Verdict: found.Verdict, Ours: s.expr(found.Ours), Why: found.Why}
-		if found.Verdict == audit.Refuted {
+		if found.Verdict == audit.Refuted || found.Args != nil {
 			result.Args = f.formatArguments(found.Args)
 		}
 		return result
@@ -93,6 +93,9 @@ func (f Function) Audit(assertions []Assertion, solve Solver) (_ []Audit, err er
 func (s *snapshot) asserted(a Assertion) (c claim.Claim, err error) {
 	if c.Loop, err = s.loopOf(a.Loop); err != nil {
 		return c, err
+	}
+	if a.Kind == "count" && a.Expr.IsZero() {
+		return c, nil
 	}
 	if c.Expr, err = s.intern(a.Expr); err != nil {
 		return c, err

@@ -39,6 +39,8 @@ def width_of(f, l, statement):
 
 def assertion(f, statement):
     l = f.loop(statement.header)
+    if statement.text == None:
+        return (l, statement.kind, None)
     e = scev.parse(statement.text, f, width_of(f, l, statement))
     if statement.value and (e.kind != "addrec" or e.loop != l):
         fail("it is no recurrence once simplified")
@@ -48,17 +50,13 @@ def judge(f, said):
     """Pairs of a statement and its verdict. One that LLVM does not make is listed if we count the loop."""
     judged, readable = [], []
     for s in said:
-        if s.text == None:
-            count = catch(lambda: f.loop(s.header).backedges).value
-            if count != None:
-                judged.append((s, struct(verdict = "weaker", ours = count, why = None, args = None)))
-            continue
         read = catch(assertion, f, s)
         if read.error:
             judged.append((s, struct(verdict = "undecided", ours = None, why = "it cannot be read: " + read.error, args = None)))
         else:
             readable.append((s, read.value))
-    return judged + zip([s for s, _ in readable], f.audit([a for _, a in readable], args.timeout, solve) if readable else [])
+    judged += zip([s for s, _ in readable], f.audit([a for _, a in readable], args.timeout, solve) if readable else [])
+    return [(s, audit) for s, audit in judged if s.text != None or audit.ours != None]
 
 def in_words(s):
     if s.value:
@@ -98,7 +96,7 @@ def show(name, f, judged, opt):
             print(fmt.json(file = name, function = f.name, header = s.header[1:], kind = s.kind, llvm = s.text, ours = ours, verdict = audit.verdict, why = audit.why, args = audit.args, report = report))
         elif args.all or audit.verdict != "agrees":
             rows.append([fmt.style(audit.verdict, COLORS[audit.verdict]), fmt.plain(in_words(s))])
-            notes = [ours and audit.verdict != "agrees" and "ours: " + ours, refutation(f, audit) if audit.verdict == "refuted" else audit.why]
+            notes = [ours and audit.verdict != "agrees" and "ours: " + ours, refutation(f, audit) if audit.args != None else audit.why]
             notes += [audit.verdict == "refuted" and copied_flag(f, s), report and "see " + report]
             rows.extend([["", fmt.style(fmt.plain(note), "dim")] for note in notes if note])
     if rows:

@@ -36,14 +36,15 @@ type Finding struct {
 	Verdict string
 	Ours    expr.Expr   // the count or bound that it was set against, or None
 	Why     string      // what the refuting run did, or what stopped the decision
-	Args    []apint.Int // of the refuting run
+	Args    []apint.Int // of the run that contradicts the statement, or our own answer
 }
 
 // A question is a statement that needs the solver, with the claims that decide it.
 type question struct {
 	*Finding
 	claim.Claim
-	above, below relation // it is at least, and at most, what we say
+	own          claim.Claim // what we say instead, if Ours is set
+	above, below relation    // it is at least, and at most, what we say
 }
 
 // A relation is a comparison on entering a loop.
@@ -52,33 +53,55 @@ type relation struct {
 	verdict smt.Verdict
 }
 
-// Judge decides claims of the kinds Count, Maximum and NoWrap. The solver may be nil.
+// Judge decides claims of the kinds Count, Maximum and NoWrap. A count of None says that the other tool has none. The
+// solver may be nil.
 func Judge(ctx context.Context, a *scev.Analysis, claims []claim.Claim, solve smt.Solver) ([]Finding, error) {
-	set := &claim.Set{F: a.F, G: a.G, X: a.X}
 	findings, questions := make([]Finding, len(claims)), make([]question, len(claims))
+	var theirs, ours []*question
 	for i, c := range claims {
 		questions[i] = compare(a, c, &findings[i])
-	}
-	runs := check.One(ctx, set.With(claims...), interp.Inputs(a.F, trialInputs, 1), interp.Options{Steps: trialSteps, Stubs: true})
-	for i, run := range runs.Findings {
-		switch {
-		case mentionsEndedLoop(a, claims[i]):
-			if findings[i].Verdict == "" {
-				findings[i].Verdict, findings[i].Why = Undecided, "it speaks of a recurrence of a loop that has ended"
-			}
-		case run.Seen != "":
-			findings[i].Verdict, findings[i].Why, findings[i].Args = Refuted, run.Seen, run.Args
+		q := &questions[i]
+		if q.Ours != expr.None {
+			ours = append(ours, q)
 		}
+		if c.Expr != expr.None && !mentionsEndedLoop(a, c) {
+			theirs = append(theirs, q)
+		} else if q.Verdict == "" {
+			q.Verdict, q.Why = Undecided, "it speaks of a recurrence of a loop that has ended"
+		}
+	}
+	for q, run := range contradicted(ctx, a, ours, a.Assumed(), func(q *question) claim.Claim { return q.own }) {
+		q.Verdict, q.Why, q.Args = Undecided, "a run contradicts our own answer, which is a fault in this engine: "+run.Seen, run.Args
+	}
+	for q, run := range contradicted(ctx, a, theirs, nil, func(q *question) claim.Claim { return q.Claim }) {
+		q.Verdict, q.Why, q.Args = Refuted, run.Seen, run.Args
 	}
 	err := decide(ctx, a, slices.DeleteFunc(questions, func(q question) bool { return q.Verdict != "" }), solve)
 	if usesUndef(a.F) {
 		for i, f := range findings {
-			if f.Verdict == Refuted {
-				findings[i] = Finding{Verdict: Undecided, Ours: f.Ours, Why: "a run contradicts it, but the function uses undef, which may be read another way"}
+			if f.Args != nil || f.Verdict == Refuted {
+				findings[i] = Finding{Verdict: Undecided, Ours: f.Ours, Why: "a run disagrees, but the function uses undef, which may be read another way"}
 			}
 		}
 	}
 	return findings, err
+}
+
+// contradicted runs the function on generated arguments, and returns the questions for which one claim fails.
+func contradicted(ctx context.Context, a *scev.Analysis, questions []*question, assumed []expr.Expr, of func(*question) claim.Claim) map[*question]*check.Finding {
+	set, failed := &claim.Set{F: a.F, G: a.G, X: a.X, Assumed: assumed}, map[*question]*check.Finding{}
+	if len(questions) == 0 {
+		return failed
+	}
+	for _, q := range questions {
+		set.Claims = append(set.Claims, of(q))
+	}
+	for i, run := range check.One(ctx, set, interp.Inputs(a.F, trialInputs, 1), interp.Options{Steps: trialSteps, Stubs: true}).Findings {
+		if run.Seen != "" {
+			failed[questions[i]] = run
+		}
+	}
+	return failed
 }
 
 // mentionsEndedLoop finds LLVM's way to name a value that an earlier loop left behind, which a run does not evaluate.
@@ -105,15 +128,19 @@ func compare(a *scev.Analysis, c claim.Claim, found *Finding) question {
 		return q
 	}
 	count := a.Count(c.Loop)
+	q.own = claim.Claim{Kind: claim.Maximum, Loop: c.Loop}
 	switch _, constant := x.Constant(c.Expr); {
 	case c.Kind == claim.Maximum && constant && count.Bounded:
 		found.Ours = x.Const(count.ConstantMax, count.ConstantMax.BitLen()+1)
 	case c.Kind == claim.Maximum && count.Exact == expr.None:
 		found.Ours = count.Max
 	default:
-		found.Ours = count.Exact
+		found.Ours, q.own.Kind = count.Exact, claim.Count
 	}
-	if found.Ours == expr.None {
+	if q.own.Expr = found.Ours; c.Expr == expr.None {
+		found.Verdict = map[bool]string{true: Agrees, false: Weaker}[found.Ours == expr.None]
+	}
+	if found.Ours == expr.None || c.Expr == expr.None {
 		return q
 	}
 	bits, top := max(x.Bits(c.Expr), x.Bits(found.Ours)), a.F.FirstNonPhi(a.G.Header(c.Loop))
