@@ -4,14 +4,23 @@ def answer_of(l):
     """A struct of l's `kind` (counted, bounded or unknown), the `text` beside it, `notes` to follow, and its `obstacle`."""
     exact, most = l.iterations, l.max_iterations
     if exact != None:
-        return struct(kind = "counted", text = str(exact), notes = _total(l), obstacle = None)
+        return struct(kind = "counted", text = str(exact), notes = _legend(l) + _total(l), obstacle = None)
     obstacle, conditional = l.obstacle, l.conditional
-    notes = _total(l) + [obstacle.text]
+    notes = _legend(l) + _total(l) + [obstacle.text]
     if conditional and conditional.iterations != None and str(conditional.iterations) != str(most):
         notes.append("otherwise " + str(conditional.iterations))
     if most != None:
         return struct(kind = "bounded", text = "at most %s" % most, notes = notes, obstacle = obstacle)
     return struct(kind = "unknown", text = "unknown", notes = notes, obstacle = obstacle)
+
+def _legend(l):
+    """What k1 and the like are, which stand in for a variable that Rust's compiler has lost."""
+    notes, outer = [], l.parent
+    while outer:
+        if "k%d" % outer.depth in l.terms and outer.source and outer.source.path.endswith(".rs"):
+            notes.append("k%d counts the loop on line %d from 0" % (outer.depth, (outer.origin or outer.source).line))
+        outer = outer.parent
+    return notes
 
 def _total(l):
     """How often an inner loop's body begins in one call of the function."""

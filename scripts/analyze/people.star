@@ -1,6 +1,5 @@
 """The output of analyze.star for people: a line for each loop, or an annotated listing, and then the totals."""
 
-load("../lib/nests.star", "growth_note")
 load("answers.star", "answer_of", "styled")
 load("ir.star", "print_ir_view")
 load("listing.star", "print_listing")
@@ -26,9 +25,9 @@ def printer(args):
     def is_new(l, answer):
         """A loop that was inlined or instantiated several times appears again only with another answer."""
         key = (l.origin.location if l.origin else None, l.location, answer.text) if l.location else l
-        if key in seen and (l.function, key) not in seen:
+        if key in seen and ((l.function, key) not in seen or (l.function, key, l.depth) in seen):  # a macro may hold a nest
             return False
-        seen.update([key, (l.function, key)])
+        seen.update([key, (l.function, key), (l.function, key, l.depth)])
         return True
 
     def show(file, f, loops):
@@ -39,7 +38,7 @@ def printer(args):
             if loops or cycles:
                 print_ir_view(file, f, loops, args, struct(add = add))
             return
-        answered = [(l, answer) for l in loops for answer in [answer_of(l)] if is_new(l, answer)]
+        answered = [(l, answer) for l in sorted(loops, key = _position) for answer in [answer_of(l)] if is_new(l, answer)]
         for l, answer in answered:
             add(answer.kind, answer.obstacle and answer.obstacle.kind)
             place = l.origin or l.source
@@ -60,9 +59,22 @@ def printer(args):
 
     return struct(show = show, finish = finish)
 
+def _position(l):
+    """Orders loops as the source does, each after the one around it."""
+    path = []
+    while l:
+        place = l.origin or l.source
+        path = [(place.line, place.column) if place else (0, 0), l.header.name] + path
+        l = l.parent
+    return path
+
 def _print_function(f, answered, cycles, explain):
-    growth = growth_note(f)
-    print(fmt.style(fmt.plain(f.short_name), "bold") + ("" if "%" in growth else growth))
+    growth = f.cost.growth  # with its callees and recursion, but without its assumptions
+    if f.assumptions and not f.calls:
+        growth = f.growth
+    readable = growth != None and not any([notation in str(growth) for notation in ("%", "load(")])
+    note = "  " + fmt.style(fmt.plain(growth), "green") if readable else ""
+    print(fmt.style(fmt.plain(f.short_name), "bold") + note)
     if f.assumptions:
         print("  assuming " + " and ".join([str(fact) for fact in f.assumptions]))
     rows, advised = [], set()

@@ -80,6 +80,8 @@ func (p Poly) Format(names Names) string {
 	}
 	if text, ok := p.formatSole(names); ok {
 		return text
+	} else if text, ok = p.formatRemainder(names); ok {
+		return text
 	}
 	first := max(0, slices.IndexFunc(p.terms, func(t term) bool { return t.coef.Sign() > 0 }))
 	var text strings.Builder
@@ -104,7 +106,11 @@ func (p Poly) Format(names Names) string {
 // operand writes p so that it can stand in a product.
 func (p Poly) operand(names Names) string {
 	if len(p.terms) > 1 || !p.Integral() {
-		return "(" + p.Format(names) + ")"
+		text := p.Format(names)
+		if call := strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz"); bare(call) != call { // a constant has moved inside it
+			return text
+		}
+		return "(" + text + ")"
 	}
 	if a, ok := p.soleAtom(); ok {
 		return a.format(names)

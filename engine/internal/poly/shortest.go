@@ -171,6 +171,11 @@ func (f Facts) guesses(cases []Piece) (forms []Poly) {
 	for i, p := range values {
 		for _, q := range values[:i] {
 			cores = append(cores, choose(minimum, p, q), choose(maximum, p, q))
+			if gap, ok := p.Sub(q).Constant(); ok && gap.Abs().BitLen() > narrowWidth { // they may be one number, wrapped
+				if width, isPower := gap.Abs().Log2(); isPower {
+					forms = append(forms, f.Wrap(p, width, false))
+				}
+			}
 			for _, c := range conditions {
 				forms = append(forms, branch(p, q, c.p), branch(q, p, c.p))
 			}

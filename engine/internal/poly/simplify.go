@@ -114,6 +114,9 @@ func (f Facts) knownOf(a *Atom) Facts {
 			}
 			return Facts{AtLeast(a.Poly(), least), AtLeast(n, a.Poly())}
 		}
+		if f.NonNegative(a.args[0]) && f.NonNegative(a.args[1]) {
+			return Facts{AtLeast(a.Poly(), Poly{}), AtLeast(a.args[0], a.Poly())}
+		}
 	}
 	return nil
 }

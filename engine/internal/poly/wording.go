@@ -68,6 +68,20 @@ func (p Poly) formatSole(names Names) (string, bool) {
 	return shorter(inside, outside), true
 }
 
+// formatRemainder writes n - 4*floor(n/4) as mod(n, 4).
+func (p Poly) formatRemainder(names Names) (string, bool) {
+	for _, t := range p.terms {
+		if len(t.atoms) != 1 {
+			continue
+		}
+		a := t.atoms[0]
+		if d, ok := a.divisor(); ok && t.coef.Eq(d.Neg()) && p.Add(a.Poly().Scale(d)).Equal(a.args[0]) {
+			return "mod(" + a.args[0].Format(names) + ", " + d.String() + ")", true
+		}
+	}
+	return "", false
+}
+
 // formatQuotient writes floor(p/d), for a positive d, as a floor or as a ceiling.
 func formatQuotient(p, d Poly, names Names) string {
 	raised := p.Sub(d).Plus(1)

@@ -66,6 +66,12 @@ func (a *Analysis) Resolve(r Read) expr.Expr {
 	return a.values.Resolve(r)
 }
 
+// OnEntry returns what a read would find on entering l, in which its address is invariant.
+func (a *Analysis) OnEntry(r Read, l flow.Loop) expr.Expr {
+	a.pointOf(r.At, r.Address)
+	return a.values.OnEntry(r, l)
+}
+
 // ReadOf returns the read that v is, if it is a plain load or a call of strlen.
 func (a *Analysis) ReadOf(v ir.Value) (Read, bool) {
 	if !a.G.Reachable(a.G.BlockOf(v)) {

@@ -13,7 +13,8 @@ const (
 	first       // a pointer to the first element
 	end         // a pointer past the last
 	length
-	head // a pointer to the first node
+	head   // a pointer to the first node
+	cursor // the pointer that an iterator is
 )
 
 // A layout names the fields of some containers. How deep they lie differs between versions of a library, so
@@ -32,6 +33,7 @@ func layouts() []layout {
 			[]string{"_M_string_length", "_M_len", "_M_extent_value", "_M_size", "__size_"}},
 		{cpp, []string{"list<", "map<", "set<", "multimap<", "multiset<", "unordered_"}, nil, nil,
 			[]string{"_M_size", "_M_node_count", "_M_element_count"}},
+		{cpp, []string{"__normal_iterator<", "__wrap_iter<"}, nil, nil, nil},
 		{rust, []string{"&[", "&mut [", "&str", "&mut str", "*const [", "*mut [", "alloc::boxed::Box<["}, []string{"data_ptr"}, nil, []string{"length"}},
 		{rust, []string{"Vec<", "String"}, []string{"pointer"}, nil, []string{"len"}},
 		{rust, []string{"VecDeque<"}, nil, nil, []string{"len"}},
@@ -56,7 +58,7 @@ func (s *Func) isStandard(t *Type) bool {
 			outermost = node.Field("name").Text()
 		}
 	}
-	return outermost == "std" || s.language == rust && (outermost == "alloc" || outermost == "")
+	return outermost == "std" || outermost == "__gnu_cxx" || s.language == rust && (outermost == "alloc" || outermost == "")
 }
 
 // phrase writes the field of a container as the call that returns it.
@@ -68,7 +70,10 @@ func (l layout) phrase(container place, field string, t *Type) (Phrase, bool) {
 	p := typed("", Postfix, t)
 	switch {
 	case slices.Contains(l.length, field) && t.kind == integer:
-		p.Text = container.member(size)
+		p.Text, p.IsLength = container.member(size), l.language == cpp
+	case l.first == nil && l.length == nil && t.kind == pointer: // it is written as the pointer would be
+		p.Text, p.Binding, p.role = container.object().Text, container.object().Binding, cursor
+		return p, true
 	case slices.Contains(l.first, field) && t.kind == pointer:
 		p.Text, p.role = container.member(data), first
 	case slices.Contains(l.end, field) && t.kind == pointer:
@@ -108,6 +113,9 @@ func linksFrom(field string) *Links {
 // Links returns how to go on from p if that is the first node of a standard container, and else nil.
 func (p Phrase) Links() *Links { return p.links }
 
+// IsIterator reports whether p stands for a pointer, but cannot be cast as one.
+func (p Phrase) IsIterator() bool { return p.role == cursor || p.role == end }
+
 // Container returns the standard container that holds the pointer p and how its length is written, or "".
 func (p Phrase) Container() (name, length string) { return p.container, p.length }
 
@@ -121,6 +129,11 @@ func (s *Func) Distance(from, to Phrase) (distance Phrase, bytes int64, ok bool)
 	switch {
 	case from.role == first && to.role == end && from.container == to.container:
 		return Phrase{Text: to.length, Bits: 64}, a.size, a.size > 0
+	case from.role == cursor && (to.role == cursor || to.role == end):
+		return distance, a.size, a.size > 0 && a.size == b.size
+	case from.role == first && to.role == cursor:
+		distance.Text = to.Operand(Product) + " - " + strings.TrimSuffix(from.Text, "data()") + "begin()"
+		return distance, a.size, a.size > 0 && a.size == b.size
 	case from.role != noRole || to.role != noRole || s.language == rust:
 		return Phrase{}, 0, false
 	case a.size == 0 || a.size != b.size || a.kind != b.kind || a.name != b.name: // C subtracts only like from like

@@ -13,6 +13,8 @@ type Phrase struct {
 	Signed  bool
 	Untyped bool
 
+	IsLength bool // of a container of C++, and so below 2^(Bits-1)
+
 	typ       *Type
 	isObject  bool   // it names the variable that lies at the IR's address, and not the address
 	role      role   // of a pointer that a container holds

@@ -87,7 +87,7 @@ func (sc *Scope) Read(base Phrase, offset Offset, t ir.Type) (Phrase, bool) {
 		return Phrase{}, false
 	}
 	target := sc.element(base.typ)
-	if at.behind = base.typ.kind == pointer; base.role == noRole && (target.kind != array || target.size == 0 || !at.behind) {
+	if at.behind = base.typ.kind == pointer; base.role != first && (target.kind != array || target.size == 0 || !at.behind) {
 		// An offset past the end of a struct is in its last member, if that is an array of no fixed size.
 		if found, ok := w.descend(at, target, offset); ok && (target.kind != record || target.size == 0 || len(offset.Addends) == 0 ||
 			slices.ContainsFunc(offset.Addends, func(a Addend) bool { return a.Scale%target.size != 0 })) {

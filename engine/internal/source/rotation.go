@@ -122,10 +122,21 @@ func (s *Func) bodyPrecedes(st *Statement, test ir.Block) bool {
 		case f.Effects(v).Any(ir.Reads | ir.Writes):
 			return merged || f.Op(v) == ir.OpStore && p.line > last.line
 		case merged && !f.Op(v).IsCast() && !f.Op(v).IsTerminator():
-			computed++
+			if computed++; s.isUsedAfter(v, st.loop) {
+				return true // the last pass has needed it
+			}
 		}
 	}
 	return computed > 1
+}
+
+func (s *Func) isUsedAfter(v ir.Value, l flow.Loop) bool {
+	for use := range s.f.Uses(v) {
+		if !s.g.InLoop(l, s.f.BlockOf(use.User)) {
+			return true
+		}
+	}
+	return false
 }
 
 // operandsWithin returns the instructions of l that v is computed from in one iteration, and those of them that

@@ -133,6 +133,9 @@ func (sc *Scope) valueOf(v *variable, p part) ir.Value {
 		return sc.argument(v, p)
 	}
 	value := sc.valueAt(v, p, sc.At)
+	if value == 0 && sc.entered != nil && len(sc.entered.Guards) > 0 {
+		return sc.beforeStep(v, p)
+	}
 	if op := sc.f.Op(value); value == 0 || op == ir.OpUndef || op == ir.OpPoison {
 		return 0
 	}
@@ -141,6 +144,32 @@ func (sc *Scope) valueOf(v *variable, p part) ir.Value {
 		return 0
 	}
 	return value
+}
+
+// beforeStep returns what a variable held before the guard of a loop such as while (n--) stepped it. LLVM makes one
+// step of the guard's and the loop's, at the top of the loop, and leaves a record that computes the guard's. If two
+// different statements had stepped it, the joint step would have lost its column.
+func (sc *Scope) beforeStep(v *variable, p part) ir.Value {
+	f, st := sc.f, sc.entered
+	i := sc.lastIn(v, p, f.BlockOf(sc.At), sc.At)
+	if i < 0 || v.assignments[i].from == 0 || st.start.compare(st.end) == 0 || sc.language == rust {
+		return 0
+	}
+	old, header := v.assignments[i].from, sc.g.Header(st.loop)
+	if i == 0 || v.assignments[i-1].valueOf(p) != old || !sc.g.Dominates(f.BlockOf(v.assignments[i-1].before), f.BlockOf(sc.At)) {
+		return 0
+	}
+	for _, a := range v.assignments {
+		step := a.valueOf(p)
+		if f.Op(step) != ir.OpAdd || f.BlockOf(step) != header || f.Op(f.Arg(step, 0)) != ir.OpPhi {
+			continue
+		}
+		at, ok := sc.seenIn(st.start.frame, step)
+		if inputs := f.Args(f.Arg(step, 0)); ok && at.column != 0 && at.line == st.start.line && slices.Contains(inputs, old) && slices.Contains(inputs, step) {
+			return old
+		}
+	}
+	return 0
 }
 
 // argument returns the parameter that a part of a variable starts as.

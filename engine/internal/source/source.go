@@ -33,7 +33,7 @@ type Func struct {
 	types      map[ir.Metadata]*Type
 	variables  map[ir.Metadata][]*variable // by frame; nil until needed
 	retained   map[ir.Metadata][]*variable // by a function's list of them
-	statements map[flow.Loop]*Statement
+	statements []*Statement                // by loop
 }
 
 type language uint8
@@ -51,7 +51,7 @@ func Describe(f *ir.Func, g *flow.Graph) *Func {
 		return s
 	}
 	s.positions, s.parents = map[ir.Metadata]position{}, map[ir.Metadata]ir.Metadata{}
-	s.types, s.statements = map[ir.Metadata]*Type{}, map[flow.Loop]*Statement{}
+	s.types = map[ir.Metadata]*Type{}
 	s.retained = map[ir.Metadata][]*variable{}
 	unit := s.m.Node(s.m.Node(f.Global.Subprogram).Field("unit"))
 	s.described = unit.Field("emissionKind") == "FullDebug"

@@ -39,7 +39,9 @@ type Branch struct {
 
 // Statement returns what is known of the statement behind l.
 func (s *Func) Statement(l flow.Loop) *Statement {
-	if st, ok := s.statements[l]; ok {
+	if s.statements == nil {
+		s.statements = make([]*Statement, s.g.NumLoops()+1)
+	} else if st := s.statements[l]; st != nil {
 		return st
 	}
 	header := s.g.Header(l)
@@ -47,8 +49,7 @@ func (s *Func) Statement(l flow.Loop) *Statement {
 	if from := s.g.Entering(l); from != 0 {
 		st.Entry = s.f.Terminator(from)
 	}
-	if s.HasLines() {
-		s.statements[l] = st
+	if s.statements[l] = st; s.HasLines() {
 		s.locate(st)
 	}
 	if st.start.line == 0 {

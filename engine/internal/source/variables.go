@@ -26,6 +26,7 @@ type variable struct {
 type assignment struct {
 	before ir.Value // the instruction that it precedes
 	value  ir.Value // none if the value is lost, or has to be computed
+	from   ir.Value // what it is computed from
 	part
 }
 
@@ -104,6 +105,8 @@ func (s *Func) note(v *variable, d ir.Debug, before ir.Value) {
 		v.home = value
 	case d.Kind != ir.DebugDeclare && len(ops) == 0:
 		a.value = value
+	case d.Kind != ir.DebugDeclare:
+		a.from = value
 	}
 	v.assignments = append(v.assignments, a)
 }

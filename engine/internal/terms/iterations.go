@@ -39,7 +39,7 @@ func (a *Analysis) findIterations(l flow.Loop) (result Iterations) {
 	if st.Reshaped {
 		return result
 	}
-	exits := slices.DeleteFunc(slices.Clone(count.Exits), func(e scev.Exit) bool { return e.Never })
+	exits := slices.DeleteFunc(append(make([]scev.Exit, 0, 4), count.Exits...), func(e scev.Exit) bool { return e.Never })
 	backedges := count.Exact
 	if aborts := func(e scev.Exit) bool { return a.aborts(e.Edge, l) }; slices.ContainsFunc(exits, aborts) {
 		if normal := a.scev.CountIgnoring(l, func(e flow.Edge) bool { return a.aborts(e, l) }); normal != expr.None {

@@ -54,12 +54,37 @@ func (n *namer) spellLeaf(leaf expr.Expr) (source.Phrase, bool) {
 		if l := x.EntryOf(leaf); l == n.loop || n.scev.G.InLoop(l, f.BlockOf(n.scope.At)) {
 			return n.spellCall(v)
 		}
+	case f.Op(v) == ir.OpPhi:
+		if r, ok := n.joinedRead(v); ok && n.unchangedSince(r.Where, f.FirstNonPhi(f.BlockOf(v))) {
+			return n.spellRead(r.Kind, r.Address, r.Type)
+		}
 	default:
 		if r, ok := n.scev.ReadOf(v); ok && (n.anyTime || n.unchangedSince(r.Where, v)) {
 			return n.spellRead(r.Kind, n.evolution(f.Arg(v, 0)), f.Type(v))
 		}
 	}
 	return source.Phrase{}, false
+}
+
+// joinedRead returns the read that a phi stands for, where an optimiser has moved a load to the ways into a block:
+// each input is a load of one address, which still holds it at the end of that way.
+func (n *namer) joinedRead(phi ir.Value) (joined scev.Read, ok bool) {
+	f, g := n.f, n.scev.G
+	for i, from := range f.Targets(phi) {
+		load, last := f.Arg(phi, i), f.Terminator(from)
+		if f.Op(load) != ir.OpLoad || f.Op(last) == ir.OpInvoke || !g.Reachable(from) {
+			return joined, false
+		}
+		r, ok := n.scev.ReadOf(load)
+		if !ok || i > 0 && r.Address != joined.Address || !n.scev.M.Unchanged(r.Where, load, last) {
+			return joined, false
+		}
+		if l := g.LoopOfValue(phi); g.IsHeader(f.BlockOf(phi)) && !n.x.DefinedBefore(r.Address, l) {
+			return joined, false
+		}
+		joined = r
+	}
+	return joined, len(f.Targets(phi)) > 0
 }
 
 func (n *namer) spellRead(kind expr.Kind, address expr.Expr, t ir.Type) (source.Phrase, bool) {

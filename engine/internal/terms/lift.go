@@ -104,6 +104,9 @@ func (l *lifter) integer(i int) lifted {
 		return lifted{poly.Facts{}.Wrap(l.variable(i, named.Phrase, either, 0, bits).Poly(), bits, true), true, true}
 	}
 	span := values.View(named.Signed)
+	if named.IsLength {
+		span = span.Meet(apint.Domain(named.Bits-1, false))
+	}
 	if named.Bits < bits {
 		span = span.Meet(apint.Domain(named.Bits, named.Signed))
 	}
@@ -140,6 +143,9 @@ func (l *lifter) withoutAnchors(p poly.Poly) (poly.Poly, bool) {
 	}
 	for i, anchor := range l.anchors {
 		pointer := nest.SymbolOf(anchor)
+		if p.Mentions(anchor) && l.Source.IsCPlusPlus() && slices.ContainsFunc(l.leaves, func(e expr.Expr) bool { return l.names[e].IsIterator() }) {
+			return p, false
+		}
 		if pointer.Compound {
 			pointer.Term = "(" + pointer.Term + ")"
 		}

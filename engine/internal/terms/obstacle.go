@@ -225,7 +225,7 @@ func (in inquiry) load(load, branch ir.Value) Obstacle {
 		return Obstacle{Kind: data, Text: "the test" + in.on(branch) + " depends on the data", Culprit: cmp.Or(load, branch)}
 	}
 	name := in.called(load, "")
-	place := cmp.Or(name, "what it reads"+in.on(load))
+	place := cmp.Or(name, "what the test reads")
 	switch {
 	case in.f.Effects(load).Any(ir.Writes):
 		return Obstacle{Kind: "a test reads a volatile or an atomic", Text: place + " is volatile or atomic", Culprit: load}

@@ -98,12 +98,31 @@ func (l *lifter) operand(v ir.Value, signed bool, at ir.Value, facts poly.Facts)
 func (n *namer) atFirst(v ir.Value) expr.Expr {
 	e := n.scev.OfAt(v, n.scev.G.Header(n.loop))
 	if e != expr.None && !n.x.DefinedBefore(e, n.loop) {
+		e = n.x.Rewrite(e, n.firstRead)
+	}
+	if e != expr.None && !n.x.DefinedBefore(e, n.loop) {
 		e = n.x.AtIteration(e, n.loop, n.x.Int(0, n.x.Bits(e)))
 	}
 	if e == expr.None || !n.x.DefinedBefore(e, n.loop) {
 		return expr.None
 	}
 	return e
+}
+
+// firstRead returns what a load finds the first time, if the loop that is being entered begins with it.
+func (n *namer) firstRead(leaf expr.Expr) (expr.Expr, bool) {
+	load, header := n.x.Value(leaf), n.scev.G.Header(n.loop)
+	if n.f.Op(load) != ir.OpLoad || n.f.BlockOf(load) != header {
+		return leaf, false
+	}
+	r, ok := n.scev.ReadOf(load)
+	for v := load; ok && v != 0; v = n.f.Prev(v) {
+		ok = !n.f.Effects(v).Any(ir.Writes)
+	}
+	if !ok || !n.x.DefinedBefore(r.Address, n.loop) {
+		return leaf, false
+	}
+	return n.scev.OnEntry(r, n.loop), true
 }
 
 // firstTests returns the conditions that are certain to be branched on in the first iteration of a run that leaves the loop.

@@ -199,16 +199,19 @@ func (n *namer) renameAnew(e expr.Expr) (result expr.Expr) {
 	if n.x.Kind(e) == expr.AddRec {
 		return n.renameRecurrence(e)
 	}
-	operands := make([]expr.Expr, len(n.x.Args(e)))
-	for i := range operands {
-		if operands[i] = n.rename(n.x.Arg(e, i)); operands[i] == expr.None {
+	operands := make([]expr.Expr, 0, 8)
+	for i := range len(n.x.Args(e)) {
+		if operands = append(operands, n.rename(n.x.Arg(e, i))); operands[i] == expr.None {
 			if n.x.Kind(e) == expr.Add {
 				return n.renameWhole(e, n.x.Arg(e, i))
 			}
 			return n.renameWhole(e, e)
 		}
 	}
-	return n.x.Rebuild(e, operands)
+	if slices.Equal(operands, n.x.Args(e)) {
+		return e
+	}
+	return n.x.Rebuild(e, slices.Clone(operands))
 }
 
 func (n *namer) renameLeaf(e expr.Expr) expr.Expr {
