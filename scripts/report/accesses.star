@@ -42,7 +42,9 @@ def some_of(accesses):
 def _widest_answer(first, second, l):
     """How two accesses of l depend on each other, within the outermost loop for which that is known."""
     for loop in nest_of(l)[-MAX_DEPTH:]:
-        answer = first.dependence(second, loop)
+        if loop != l and not (first.shape.strides[loop.depth - 1] and second.shape.strides[loop.depth - 1]):
+            continue
+        answer = first.value.dependence(second.value, loop)
         if not answer.why:
             return str(answer) + (", for fixed " + ", ".join(["k%d" % depth for depth in range(1, loop.depth)]) if loop.parent else "")
     return str(answer)
@@ -67,7 +69,7 @@ def dependences(l, accesses):
                 elif len(rows) == MAX_PAIRS:
                     skipped += 1
                 else:
-                    rows.append(["%s\nand %s" % (first.name(), "itself" if i == j else second.name()), _widest_answer(first.value, second.value, l)])
+                    rows.append(["%s\nand %s" % (first.name(), "itself" if i == j else second.name()), _widest_answer(first, second, l)])
     notes = obstacles(l)
     if carried:
         notes.append("every iteration may write the same place: " + ", ".join(carried))

@@ -1,7 +1,7 @@
 """Turns a function into the data that the report's page shows; model.js gives its types."""
 
 load("analyze/answers.star", "answer_of")
-load("lib/nests.star", "USEFUL_BOUND", "nest_of")
+load("lib/nests.star", "USEFUL_BOUND")
 load("lib/warnings.star", "collector")
 load("report/accesses.star", "dependences", "distinct_accesses")
 load("report/plots.star", "plots")
@@ -32,14 +32,17 @@ def _backedges(l):
     return rows
 
 def _innermost_listed(l, index):
-    return ([index[around] for around in nest_of(l) if around in index] or [None])[-1]
+    while l and l not in index:
+        l = l.parent
+    return index.get(l)
 
 def describer(weight_of, sources, samples):
     """Returns describe(f, loops): all but what a pipeline does to f, or None for a copy of a function that it has had."""
-    seen = set()
+    seen = {}
 
-    def describe_loop(l, answer, index, collect):
-        span, accesses, obstacle = sources.span(l), distinct_accesses(l), answer.obstacle
+    def describe_loop(l, index, collect):
+        answer, span, accesses = _answer(l), sources.span(l), distinct_accesses(l)
+        obstacle = answer.obstacle
         return {
             "header": l.header.name,
             "depth": l.depth,
@@ -61,22 +64,23 @@ def describer(weight_of, sources, samples):
         }
 
     def describe(f, loops):
-        answers = [_answer(l) for l in loops]
-        identity = (f.name, files.absolute(file_of(f)), tuple([answer.text for answer in answers]))
-        if identity in seen:
+        copies = seen.setdefault((f.name, files.absolute(file_of(f))), [])
+        if copies and [_answer(l).text for l in loops] in copies:
             return None
-        seen.add(identity)
         index, collect = {l: i for i, l in enumerate(loops)}, collector()
+        described = [describe_loop(l, index, collect) for l in loops]
+        copies.append([loop["answer"] for loop in described])
+        growth = f.growth
         return {
             "name": f.short_name,
             "fullName": f.demangled,
             "symbol": f.name,
             "file": file_of(f),
             "line": f.source and f.source.line,
-            "growth": f.growth if "%" not in (f.growth or "") else None,
+            "growth": growth if "%" not in (growth or "") else None,
             "cost": cost_of(f),
             "blocks": [{"name": b.name, "loop": _innermost_listed(b.loop, index), "lines": lines_of(b)} for b in f.blocks],
-            "loops": [describe_loop(l, answer, index, collect) for l, answer in zip(loops, answers)],
+            "loops": described,
             "diff": "",
             "remarks": [],
             "hoists": [],

@@ -69,26 +69,29 @@ def _trips(l, sample):
 
     return trips
 
-def _first_steps(l, sample):
-    """The nest's first iterations, in the order in which they run, and whether more follow.
+def _first_runs(l, sample):
+    """The first runs of l in its nest, as pairs of the outer iteration numbers and a length, and whether more steps follow.
 
-    None is skipped: a row that was cut short would look like a stride.
+    No step is skipped: a row that was cut short would look like a stride.
     """
-    nest = nest_of(l)
-    trips, points, tried = [_trips(loop, sample) for loop in nest], [], []
+    nest, runs, left = nest_of(l), [], {"steps": MAX_STEPS, "visits": 2 * MAX_STEPS}
+    trips = [_trips(loop, sample) for loop in nest]
 
     def visit(outer):
-        if len(outer) == len(nest):
-            points.append(outer)
-            return
-        for k in range(min(trips[len(outer)](outer), 4 * MAX_STEPS)):
-            if len(points) > MAX_STEPS or len(tried) == 4 * MAX_STEPS:
-                return
-            tried.append(k)
-            visit(outer | {nest[len(outer)]: k})
+        """Returns whether it has stopped early."""
+        n = trips[len(outer)](outer)
+        if len(outer) == len(nest) - 1:
+            length = min(n, left["steps"])
+            runs.extend([(outer, length)] if length > 0 else [])
+            left["steps"] -= length
+            return length < n
+        for k in range(min(n, left["visits"] + 1)):
+            left["visits"] -= 1
+            if left["visits"] < 0 or visit(outer | {nest[len(outer)]: k}):
+                return True
+        return False
 
-    visit({})
-    return points[:MAX_STEPS], len(points) > MAX_STEPS or len(tried) == 4 * MAX_STEPS
+    return runs, visit({})
 
 def _number(n):
     return n if n == None or abs(n) < EXACT_NUMBERS else str(n)
@@ -106,37 +109,45 @@ def _counters(l):
     ivs = l.ivs
     return [(v.phi, v.name, v.signed) for v in l.variables if v.phi in ivs] or [(v, str(v), "nuw" not in v.scev.no_wrap) for v in ivs]
 
-def _variables(l, counters, points, more, sample):
+def _along(e, step, l, values, length):
+    """The values of an expression or a formula over one run of l. A constant step saves evaluating each."""
+    first = e.eval(values | {l: 0}) if length else None
+    if first != None and step != None:
+        return [first + step * k for k in range(length)]
+    return [e.eval(values | {l: k}) for k in range(length)]
+
+def _variables(l, counters, runs, more, sample):
     """Each induction variable over the longest run of l. A pointer is shown as an offset from its start."""
-    longest = max(points, key = lambda point: point[l]) if points else {l: -1}
+    outer, length = max(runs, key = lambda run: run[1]) if runs else ({}, 0)
     series = []
     for v, name, signed in counters:
         e, numbers = v.scev - v.scev.start if v.type.is_pointer else v.scev, []
         if len(series) < MAX_PLOTS:
-            values = sample.bind(_leaves(e)) | longest
-            numbers = [e.eval(values | {l: k}) for k in range(min(longest[l] + 1, MAX_ITERATIONS))]
+            numbers = _along(e, v.scev.step.signed, l, sample.bind(_leaves(e)) | outer, min(length, MAX_ITERATIONS))
         half = 1 << min(e.type.bits - 1, 500)
+        least = -half if signed or v.type.is_pointer else 0
         series.append({
             "name": name,
             "notes": [_progression(l, v.scev, signed)],
-            "points": [_number(n - 2 * half if (signed or v.type.is_pointer) and n != None and n >= half else n) for n in numbers],
-            "cut": longest[l] >= MAX_ITERATIONS or more and longest == points[-1] if points else False,
+            "points": [None if n == None else _number((n - least) % (2 * half) + least) for n in numbers],
+            "cut": length > MAX_ITERATIONS or more and runs[-1:] == [(outer, length)],
         })
     return series
 
-def _offsets(l, moving, points, more, sample):
+def _offsets(l, moving, runs, more, sample):
     """Each access's offset from its base, at each step."""
     series = []
     for access in moving:
-        notes, numbers = ["strides " + ", ".join([str(stride or "?") for stride in access.shape.strides])], []
+        offset, strides = access.shape.offset, access.shape.strides
+        notes, numbers = ["strides " + ", ".join([str(stride or "?") for stride in strides])], []
+        shown = runs if all(strides) else runs[:1]  # where the next run begins depends on data
         if len(series) < MAX_PLOTS:
-            touched = access.value.footprint(nest_of(l)[0])
-            if touched.start:
+            touched = all(strides) and access.value.footprint(nest_of(l)[0])
+            if touched and touched.start:
                 notes.append("%s [%s, %s)" % ("bytes" if touched.exact else "within bytes", touched.start, touched.end))
-            offset = access.shape.offset
-            values = sample.bind(offset.values)
-            numbers = [_number(offset.eval(values | point)) for point in points]
-        series.append({"name": access.name(), "notes": notes, "points": numbers, "cut": more})
+            values, step = sample.bind(offset.values), None if access.shape.wrap_bits else strides[-1].constant
+            numbers = [_number(n) for outer, length in shown for n in _along(offset, step, l, values | outer, length)]
+        series.append({"name": access.name(), "notes": notes, "points": numbers, "cut": more or len(shown) < len(runs)})
     return series
 
 def plots(l, accesses, sample):
@@ -147,11 +158,11 @@ def plots(l, accesses, sample):
         groups["in one place" if stays else "moving" if a.shape and a.shape.strides[-1] else "no known stride"].append(a)
     counters, moving = _counters(l), groups.pop("moving")
     drawn = l.depth <= MAX_DEPTH and (counters or moving)
-    points, more = _first_steps(l, sample) if drawn else ([], False)
+    runs, more = _first_runs(l, sample) if drawn else ([], False)
     return {
-        "variables": _variables(l, counters, points, more, sample),
-        "accesses": _offsets(l, moving, points, more, sample),
+        "variables": _variables(l, counters, runs, more, sample),
+        "accesses": _offsets(l, moving, runs, more, sample),
         "others": [[kind, some_of(group)] for kind, group in groups.items() if group],
         "sample": sample.describe(),
-        "neverRuns": bool(drawn) and not points,
+        "neverRuns": bool(drawn) and not runs,
     }

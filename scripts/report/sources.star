@@ -15,6 +15,14 @@ def _span(l):
 def _digest(lines):
     return fmt.digest("".join("".join(lines).split()))[:KEY_LENGTH]
 
+def _excerpt(lines, slices):
+    """The text with only the lines of some slices, each still at its number."""
+    kept = []
+    for start, end in sorted(slices):
+        kept += [""] * (min(start, len(lines)) - len(kept))
+        kept += lines[len(kept):end]
+    return "\n".join(kept)
+
 def source_files():
     """Returns a struct of span(l), key(l, span), and excerpts(), which gives the text near all the spans so far."""
     read = {}
@@ -25,14 +33,14 @@ def source_files():
             stale = bool(lines and md5) and fmt.md5(files.read(path)) != md5
             if stale:
                 eprint("%s: %s it has changed since it was compiled" % (fmt.plain(path), fmt.style("warning:", "yellow")))
-            read[path] = struct(lines = lines, stale = stale, wanted = set())
+            read[path] = struct(lines = lines, stale = stale, wanted = [])
         return read[path]
 
     def span(l):
         found = _span(l)
         if found:
             file = file_at(found["path"], l.origin and l.origin.md5)
-            file.wanted.update(range(max(found["first"] - CONTEXT, 1), min(found["last"] + CONTEXT, len(file.lines)) + 1))
+            file.wanted.append((max(found["first"] - 1 - CONTEXT, 0), found["last"] + CONTEXT))
         return found
 
     def key(l, span):
@@ -41,10 +49,6 @@ def source_files():
         return [_digest(lines[:1]), _digest(lines)] if lines else [l.header.name]
 
     def excerpts():
-        return {
-            path: {"text": "\n".join([line if i + 1 in file.wanted else "" for i, line in enumerate(file.lines)]), "stale": file.stale}
-            for path, file in read.items()
-            if file.lines
-        }
+        return {path: {"text": _excerpt(file.lines, file.wanted), "stale": file.stale} for path, file in read.items() if file.lines}
 
     return struct(span = span, key = key, excerpts = excerpts)
