@@ -55,7 +55,7 @@ def page(data):
     return head.replace("{{style}}", bundled_text("report/page.css")) + json.encode(data).replace("<", "\\u003c") + tail.replace("{{script}}", script)
 
 def is_listed(l):
-    return args.system or args.function or l.origin or not l.is_system
+    return args.system or args.function or not l.is_system or l.origin
 
 if args.size < 1:
     flags.error("--size must be at least 1")

@@ -8,12 +8,15 @@ def _is_short(l):
     return l.constant_max != None and l.constant_max <= SHORT or l.max_iterations != None and l.max_iterations.constant != None
 
 def _growth(l):
-    """How often l's body runs in one call, as an order; and whether that is shown, or a guess that each unbounded loop is linear."""
+    """How often l's body runs in one call, as an order; whether that is shown; and the number, if it is one.
+
+    The guess is that each loop with no bound is linear.
+    """
     count = l.body.total.count
     if count != None:
-        return count.order, True
+        return count.order, True, count.constant or 0
     degree = len([around for around in nest_of(l) if not _is_short(around)])
-    return scev.growth("O(n^%d)" % degree if degree > 1 else "O(n)"), False
+    return scev.growth("O(n^%d)" % degree if degree > 1 else "O(n)"), False, 0
 
 def _entry(l, copies, growth, own = None, inclusive = None):
     return struct(loop = l, copies = copies, growth = growth[0], is_guess = not growth[1], own = own, inclusive = inclusive)
@@ -23,8 +26,7 @@ def _by_growth(copies):
 
     def weight(same):
         l = same[0]
-        order, shown = growths[l]
-        return (order, shown, shown and l.body.total.count.constant or 0, l.depth, sum([len(b.instructions) for b in l.blocks]))
+        return growths[l] + (l.depth, len(l.instructions))
 
     return [_entry(same[0], same, growths[same[0]]) for same in sorted(copies, key = weight, reverse = True)]
 

@@ -1,36 +1,38 @@
 """A loop's loads and stores for the report: their names, and how they depend on each other."""
 
-load("lib/nests.star", "element", "nest_of")
+load("lib/nests.star", "name_of", "nest_of")
 load("top/obstacles.star", "obstacles", "place_of")
 
 MAX_DEPTH = 8  # of a nest that is plotted or compared
-MAX_PAIRS = 100
+MAX_PAIRS = 40
 MAX_NAMED = 3
 
-def _name(v, shape):
+def _place(v, shape):
     """Subscripts read better than the flat offset that the source's names would give for an array of arrays."""
     has_formula = shape and all(shape.strides)
     text = None if has_formula and len(shape.subscripts) > 1 else place_of(v)
     if text or has_formula:
-        return "%s %s" % (v.opcode, text or element(v))
-    return "%s on line %d" % (v.opcode, v.source.line) if v.source else "%s %s" % (v.opcode, v.address)
+        return text or name_of(shape.base) + "".join(["[%s]" % s for s in shape.subscripts])
+    return "what line %d reaches" % v.source.line if v.source else str(v.address)
 
-def _access(v):
-    shape, name = v.shape, []
+def _access(same):
+    v, opcodes, known = same[0], set([v.opcode for v in same]), []
+    shape = v.shape
 
-    def named():
-        if not name:
-            name.append(_name(v, shape))
-        return name[0]
+    def place():
+        if not known:
+            known.append(_place(v, shape))
+        return known[0]
 
-    return struct(value = v, shape = shape, name = named)
+    return struct(value = v, shape = shape, writes = "store" in opcodes, place = place, name = lambda: "%s %s" % (" and ".join(opcodes), place()))
 
 def distinct_accesses(l):
-    """Structs of `value`, `shape` and `name()`, which is dear. Repeated loads of one place count once, as do stores."""
+    """Structs of `value`, `shape`, `writes`, and `place()` and `name()`, which are dear. One block's accesses to one place count as one."""
     found = {}
     for v in l.accesses:
-        found.setdefault((v.opcode, v.address.scev or v.address, v.type), v)
-    return [_access(v) for v in found.values()]
+        stored = v.operands[0] if v.opcode == "store" else v
+        found.setdefault((v.block, v.address.scev or v.address, stored.type), []).append(v)
+    return [_access(same) for same in found.values()]
 
 def some_of(accesses):
     """A few accesses by name, and many by their lines."""
@@ -56,27 +58,27 @@ def dependences(l, accesses):
         by_base.setdefault(access.shape and access.shape.base, []).append(access)
     unplaced, rows, carried, apart, skipped = by_base.pop(None, []), [], set(), 0, 0
     for same in by_base.values():
-        stores = [(i, a) for i, a in enumerate(same) if a.value.opcode == "store"]
+        stores = [(i, a) for i, a in enumerate(same) if a.writes]
         for n, (i, store) in enumerate(stores):
-            others = [(j, b) for j, b in enumerate(same) if j >= i or b.value.opcode != "store"] if len(rows) < MAX_PAIRS else []
+            others = [(j, b) for j, b in enumerate(same) if j >= i or not b.writes] if len(rows) < MAX_PAIRS else []
             skipped += len(same) - n - len(others)
             for j, other in others:
                 first, second = (store, other) if i <= j else (other, store)
                 if not store.value.may_alias(other.value):
                     apart += 1
                 elif store.value.address.scev == other.value.address.scev and store.value.address.scev.is_invariant(l):
-                    carried.add(store.name().removeprefix("store "))
+                    carried.add(store.place())
                 elif len(rows) == MAX_PAIRS:
                     skipped += 1
                 else:
-                    rows.append(["%s\nand %s" % (first.name(), "itself" if i == j else second.name()), _widest_answer(first, second, l)])
-    notes = obstacles(l)
+                    rows.append(["%s\nagainst %s" % (first.name(), "itself" if i == j else second.name()), _widest_answer(first, second, l)])
+    notes = obstacles(l, [(a.value, a.shape, a.writes) for a in accesses])
     if carried:
         notes.append("every iteration may write the same place: " + ", ".join(carried))
     if apart:
         notes.append("%s of different fields or elements never %s" % (fmt.count(apart, "pair"), "meets" if apart == 1 else "meet"))
     if skipped:
         notes.append("not compared, after the first %d: %s" % (MAX_PAIRS, fmt.count(skipped, "more pair")))
-    if unplaced and any([a.value.opcode == "store" for a in accesses]):
+    if unplaced and any([a.writes for a in accesses]):
         notes.append("not compared, since the address has no formula: " + some_of(unplaced))
     return {"rows": rows, "notes": notes}

@@ -41,15 +41,15 @@ def describer(weight_of, sources, samples):
     seen = {}
 
     def describe_loop(l, index, collect):
-        answer, span, accesses = _answer(l), sources.span(l), distinct_accesses(l)
-        obstacle = answer.obstacle
+        answer, origin, accesses = _answer(l), l.origin, distinct_accesses(l)
+        obstacle, span = answer.obstacle, sources.span(l, origin)
         return {
             "header": l.header.name,
             "depth": l.depth,
             "parent": _innermost_listed(l.parent, index),
             "source": span,
             "key": sources.key(l, span),
-            "call": l.origin and l.origin.call and l.origin.call.partition("<")[0],
+            "call": origin and origin.call and origin.call.partition("<")[0],
             "state": answer.kind,
             "answer": answer.text,
             "notes": answer.notes,

@@ -3,10 +3,9 @@
 CONTEXT = 40  # lines around a loop, as in listing.js
 KEY_LENGTH = 6
 
-def _span(l):
+def _span(l, origin):
     """A loop that was inlined from a library has only the line of its call."""
-    origin, extent = l.origin, l.extent
-    start = origin or l.source
+    start, extent = origin or l.source, l.extent
     if not start:
         return None
     whole = extent and extent.path == start.path and not (origin and origin.call)
@@ -24,7 +23,7 @@ def _excerpt(lines, slices):
     return "\n".join(kept)
 
 def source_files():
-    """Returns a struct of span(l), key(l, span), and excerpts(), which gives the text near all the spans so far."""
+    """Returns a struct of span(l, origin), key(l, span), and excerpts(), which gives the text near all the spans so far."""
     read = {}
 
     def file_at(path, md5):
@@ -36,10 +35,10 @@ def source_files():
             read[path] = struct(lines = lines, stale = stale, wanted = [])
         return read[path]
 
-    def span(l):
-        found = _span(l)
+    def span(l, origin):
+        found = _span(l, origin)
         if found:
-            file = file_at(found["path"], l.origin and l.origin.md5)
+            file = file_at(found["path"], origin and origin.md5)
             file.wanted.append((max(found["first"] - 1 - CONTEXT, 0), found["last"] + CONTEXT))
         return found
 

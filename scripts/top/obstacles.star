@@ -27,19 +27,12 @@ def _distance(c, l):
     distance = dict(zip(found.loops, found.distances)).get(l)
     return distance.constant if distance else None
 
-def _overlaps(l):
+def _overlaps(accesses):
     """The pairs of named pointers through which a store and another access may reach the same bytes."""
-    accesses = l.accesses[:MAX_ACCESSES]
-    bases = {v: shape.base for v in accesses for shape in [v.shape] if shape} if any([v.opcode == "store" for v in accesses]) else {}
-    names = {base: base.source_text for base in set(bases.values())}
-    named = [(v, names[base]) for v, base in bases.items() if names[base]]
-    return [
-        tuple(sorted([name, other_name]))
-        for store, name in named
-        if store.opcode == "store"
-        for other, other_name in named
-        if name != other_name and store.may_alias(other)
-    ]
+    based = [(v, shape.base, writes) for v, shape, writes in accesses[:MAX_ACCESSES] if shape]
+    pairs = set([(base, other_base) for v, base, writes in based if writes for other, other_base, _ in based if base != other_base and v.may_alias(other)])
+    names = {base: base.source_text for base in set([base for pair in pairs for base in pair])}
+    return [tuple(sorted([names[a], names[b]])) for a, b in pairs if names[a] and names[b] and names[a] != names[b]]
 
 def dependences(l):
     """Sentences on what one iteration hands to a later one, the most certain first."""
@@ -93,8 +86,11 @@ def _bounds(l):
                     found += [v for v in bound if v.opcode == "load" and _is_fixed(v, l)]
     return found
 
-def obstacles(l):
-    """Sentences on what the source would have to rule out for the loop to be counted or vectorised."""
+def obstacles(l, accesses = None):
+    """Sentences on what the source would have to rule out for the loop to be counted or vectorised.
+
+    A caller that has them passes l's accesses, each with its shape and whether it writes.
+    """
     found = []
     for bound in _bounds(l) if l.backedges == None else []:
         # A store to that very place is the loop's own doing, and no accident of aliasing.
@@ -103,5 +99,6 @@ def obstacles(l):
             writer = spelled(writers[0])
             found.append("%s may change the bound %s" % ("the store to " + writer if writers[0].address and writers[0].source_text else writer, spelled(bound)))
     if not l.children:
-        found += ["%s and %s may overlap" % names for names in _overlaps(l)]
+        accesses = accesses or [(v, v.shape, v.opcode == "store") for v in l.accesses[:MAX_ACCESSES]]
+        found += ["%s and %s may overlap" % names for names in _overlaps(accesses)]
     return list(set(found))

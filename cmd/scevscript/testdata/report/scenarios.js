@@ -77,7 +77,7 @@ async function explore() {
   type("SMOOTH nests.c:14");
   expect(listed().length, 1);
   await navigate(() => press("Enter"));
-  expectText(".pairs", "distance (-1, 1)");
+  expectText(".pairs", "load and store grid[k1 + 1][k2]\nagainst load grid[k1][k2 + 1]distance (1, -1)");
   expectText("[aria-selected=true]", "Diff");
   type("no such loop");
   expect(listed().length, 0);
@@ -112,7 +112,7 @@ async function figures() {
 
   await visit("taps");
   expect(all(".pairs dt").length, 10);
-  expectText(".pairs", "load a[i - 9]\nand store a[i]distance (-9)");
+  expectText(".pairs", "load a[i - 9]\nagainst store a[i]distance (-9)");
   expect(all(".accesses .series").length, 10);
   expectText(".reduction", "chosen"); // though the pass has options
 
