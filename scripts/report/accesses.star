@@ -55,7 +55,7 @@ def dependences(l, accesses):
     """Rows for each store and each access to the same base, itself included, and notes on all that the rows leave out."""
     by_base = {}
     for access in accesses:
-        by_base.setdefault(access.shape and access.shape.base, []).append(access)
+        by_base.setdefault(access.shape and access.shape.strides[-1] and access.shape.base, []).append(access)
     unplaced, rows, carried, apart, skipped = by_base.pop(None, []), [], set(), 0, 0
     for same in by_base.values():
         stores = [(i, a) for i, a in enumerate(same) if a.writes]
@@ -80,5 +80,5 @@ def dependences(l, accesses):
     if skipped:
         notes.append("not compared, after the first %d: %s" % (MAX_PAIRS, fmt.count(skipped, "more pair")))
     if unplaced and any([a.writes for a in accesses]):
-        notes.append("not compared, since the address has no formula: " + some_of(unplaced))
+        notes.append("not compared, since the address has no known stride: " + some_of(unplaced))
     return {"rows": rows, "notes": notes}

@@ -5,7 +5,7 @@ load("report/accesses.star", "MAX_DEPTH", "some_of")
 
 MAX_ITERATIONS = 24  # of a variable
 MAX_STEPS = 96  # of a whole nest
-MAX_PLOTS = 8  # of variables, and of accesses; the rest are listed without one
+MAX_PLOTS = 6  # of variables, and of accesses; the rest are listed without one
 EXACT_NUMBERS = 1 << 53  # JavaScript rounds larger ones
 
 def _name_in(nest, v):
@@ -58,7 +58,7 @@ def _leaves(e):
 
 def _trips(l, sample):
     """A function from the outer loops' iteration numbers to how often l's body runs. Where that is unknown, it is the sample size."""
-    count = l.body.total_per(l.parent).count
+    count = l.body.total_per(l.parent).count if l.max_backedges != None else None
     values = sample.bind(count.values) if count else {}
 
     def trips(outer):
@@ -142,7 +142,7 @@ def _offsets(l, moving, runs, more, sample):
         notes, numbers = ["strides " + ", ".join([str(stride or "?") for stride in strides])], []
         shown = runs if all(strides) else runs[:1]  # where the next run begins depends on data
         if len(series) < MAX_PLOTS:
-            touched = all(strides) and access.value.footprint(nest_of(l)[0])
+            touched = all(strides) and l.backedges != None and access.value.footprint(nest_of(l)[0])
             if touched and touched.start:
                 notes.append("%s [%s, %s)" % ("bytes" if touched.exact else "within bytes", touched.start, touched.end))
             values, step = sample.bind(offset.values), None if access.shape.wrap_bits else strides[-1].constant

@@ -7,6 +7,7 @@ package poly
 type Meter struct {
 	running bool
 	left    int
+	spare   *system // see borrow
 }
 
 // Variable is the package's [Variable], for one whose work m pays for.
@@ -27,9 +28,13 @@ func (m *Meter) Named(key string, span Span, ref any) *Atom {
 // another has its own fuel and costs the outer one nothing, so remembering its
 // result cannot change any later answer. Outside all runs, nothing is counted.
 func (m *Meter) Run(fuel int, work func()) (enough bool) {
-	outer := *m
-	defer func() { *m = outer }()
-	*m = Meter{true, fuel}
+	running, left := m.running, m.left
+	defer func() {
+		if m.running, m.left = running, left; !running {
+			m.spare = nil
+		}
+	}()
+	m.running, m.left = true, fuel
 	work()
 	return m.left >= 0
 }

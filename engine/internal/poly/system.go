@@ -36,7 +36,8 @@ func project(f Facts, goal Poly) Span {
 	if !meter.Spend(setupFuel + len(f)) {
 		return Span{}
 	}
-	s := system{columns: make([][]*Atom, 1, maxColumns), rows: make([]row, 0, 2*len(f)+4)}
+	s := meter.borrow()
+	defer meter.giveBack(s)
 	s.require(goal.Neg(), 1)
 	s.require(goal, -1)
 	for _, c := range slices.Backward(f) { // the latest are the likeliest to matter
@@ -58,6 +59,22 @@ func project(f Facts, goal Poly) Span {
 		return nowhere()
 	}
 	return s.constantBounds(0)
+}
+
+// borrow returns an empty system. Within a run it has the room of an earlier one, since most of its cost is its rows.
+func (m *Meter) borrow() *system {
+	if m == nil || m.spare == nil {
+		return &system{columns: make([][]*Atom, 1, maxColumns), rows: make([]row, 0, 16)}
+	}
+	s := m.spare
+	m.spare, *s = nil, system{columns: s.columns[:1], rows: s.rows[:0], involved: s.involved}
+	return s
+}
+
+func (m *Meter) giveBack(s *system) {
+	if m != nil && m.running {
+		m.spare = s
+	}
 }
 
 // require adds the row p + goalCoef*goal >= 0.
@@ -211,11 +228,11 @@ func (s *system) cheapest() int {
 // more than n+1 given rows follows from the others.
 func (s *system) eliminate(column, round int) {
 	involved, kept := s.involved[:0], s.rows[:0]
-	for _, r := range s.rows {
-		if r.coefs[column] == 0 {
-			kept = append(kept, r)
+	for i := range s.rows {
+		if r := &s.rows[i]; r.coefs[column] == 0 {
+			kept = append(kept, *r)
 		} else {
-			involved = append(involved, r)
+			involved = append(involved, *r)
 		}
 	}
 	s.rows, s.involved = kept, involved
