@@ -56,7 +56,8 @@ var callgrindHeader = regexp.MustCompile(`(?m)^(# callgrind format|events:)`)
 
 // Parse reads a profile. Where perf gives only addresses, symbolize finds their lines.
 func Parse(text []byte, symbolize Symbolizer) (*Profile, error) {
-	p, err := &Profile{index: map[string]int{}}, error(nil)
+	p := &Profile{index: map[string]int{}}
+	var err error
 	switch start := text[:min(len(text), 1<<16)]; {
 	case bytes.HasPrefix(text, []byte("PERFILE")):
 		return nil, errors.New("this is perf's own recording; give the text that perf script prints for it")

@@ -110,7 +110,7 @@ func (c *Compiler) compileClang(u Unit) (Compiled, error) {
 		ruleText, ruleErr := os.ReadFile(rule)
 		graphText, graphErr := os.ReadFile(graph)
 		if ruleErr != nil || graphErr != nil {
-			return compiled, nil // the user's flags have sent them elsewhere
+			return compiled, nil //nolint:nilerr // the user's flags have sent them elsewhere
 		}
 		user := resolveAll(dir, prerequisites(string(ruleText)))
 		included, complete := includedFiles(string(graphText), dir, d.sysroot)

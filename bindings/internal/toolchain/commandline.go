@@ -140,7 +140,7 @@ func SplitCommand(command, file string) ([]string, error) {
 	}
 	switch {
 	case literalErr == nil && (err != nil || namesFile(literal)):
-		return literal, nil
+		return literal, nil //nolint:nilerr // an apostrophe that opens no quote is part of a path
 	case err != nil:
 		return nil, errors.New("a quote is not closed, or the text ends in a backslash")
 	}
