@@ -3,6 +3,7 @@
 load("lib/costs.star", "entry", "fault_text", "link_text", "read_saved", "record", "with_old_growth")
 load("lib/inputs.star", "INPUTS", "SYSTEM_FLAG", "is_shown", "modules")
 
+SHOWN = 20  # functions, and faults, unless --top says otherwise
 LISTED = 6  # names in one line
 
 args = flags.parse(
@@ -10,7 +11,7 @@ args = flags.parse(
     "its order of growth. With --against, the exit status is 1 if some function's growth has risen.",
     INPUTS + [
         flags.string("function", "only this function, by symbol or source name", short = "f", placeholder = "F"),
-        flags.int("top", "only the N functions that grow fastest, and the N faults that leave most without a bound", placeholder = "N"),
+        flags.int("top", "only the N functions that grow fastest, and the N faults that leave most without a bound; for people, %d by default" % SHOWN, placeholder = "N"),
         flags.string("against", "list the functions that grow faster than in an earlier --json, or in older source or IR", placeholder = "OLD"),
         SYSTEM_FLAG,
         flags.bool("json", "print one JSON object for each function"),
@@ -64,9 +65,10 @@ def print_faults(unbounded):
     faults = {}
     for e in unbounded:
         faults.setdefault(fault_text(e), []).append(e)
-    for text, held in sorted(faults.items(), key = lambda item: -len(item[1]))[:args.top]:
+    for text, held in sorted(faults.items(), key = lambda item: -len(item[1]))[:args.top or SHOWN]:
         print("%s  %s" % (fmt.style("no bound", "yellow"), fmt.plain(text)))
         print("  in %s\n" % fmt.plain(some([e.function for e in sorted(held, key = lambda e: len(e.chain))])))
+    return len(faults)
 
 def print_all(entries):
     if args.function:
@@ -75,11 +77,13 @@ def print_all(entries):
         return
     unbounded = [e for e in entries if not e.growth]
     working = [e for e in ranked(entries) if e.steps != "0" or e.growth.exceeds("O(1)")]
-    for e in working[:args.top]:
+    for e in working[:args.top or SHOWN]:
         print_entry(e, growth_text(e))
-    print_faults(unbounded)
+    longest = max(len(working), print_faults(unbounded))
     rest = len(entries) - len(working) - len(unbounded)
     print("%s: %d with a bound, %d with none, %d with no loop or recursion" % (fmt.count(len(entries), "function"), len(working), len(unbounded), rest))
+    if args.top == None and longest > SHOWN:
+        print("the first %d of each list are shown; --top %d shows all" % (SHOWN, longest))
 
 def hint_at_other_files(entries):
     defined = set([e.function for e in entries])

@@ -27,6 +27,7 @@ type body struct {
 
 	variables map[string]*poly.Atom    // by the term's key
 	inputs    map[expr.Expr]*poly.Atom // nil for a leaf that is none
+	stored    map[*ir.Global]expr.Expr // nil until needed
 	sites     map[ir.Block][]site
 	begins    map[ir.Block]int64    // how many loop bodies each block begins
 	leads     map[ir.Value]*ir.Func // the dearest target of each call that has been priced
@@ -74,7 +75,9 @@ func (b *body) guess(l flow.Loop) (count poly.Poly, preferred, ok bool) {
 			return count, preferred, true
 		}
 	}
-	count, ok = b.walked(l)
+	if count, ok = b.walked(l); !ok && b.nest == b.wide {
+		count, ok = b.iterated(l)
+	}
 	return count, false, ok
 }
 
@@ -122,7 +125,11 @@ func (b *body) sum(m metric) Estimate {
 	e := Estimate{Why: total.Why, Chain: b.chain(total, m)}
 	if e.Why == "" {
 		e.bound = total.Bound
-		e.Written, e.Named = b.written(total.Bound)
+		if e.Written, e.Named = b.written(total.Bound); !e.Named { // a small constant needs no names
+			if most, ok := (poly.Facts{}).Constantly(total.Bound.Poly(), true); ok {
+				e.Written, e.Named = poly.SizeOf(most).Sum(), true
+			}
+		}
 	}
 	return e
 }

@@ -162,6 +162,7 @@ func (b *body) find(t *term, call ir.Value) found {
 		if from.base = b.addressOf(base.global); !b.owns(base.global) {
 			return found{}
 		}
+		r.Address = b.mentionOf(base.global)
 	case parameter:
 		if arg := b.operand(call, base.param); arg != 0 && b.f.Type(arg).IsPointer() {
 			r.Address = b.scev.OfAt(arg, b.f.BlockOf(call))
@@ -189,6 +190,19 @@ func (b *body) find(t *term, call ir.Value) found {
 		return found{}
 	}
 	return found{value: b.scev.Resolve(r)}
+}
+
+// mentionOf returns the address of a global if the function itself stores to it, and otherwise None.
+func (b *body) mentionOf(g *ir.Global) expr.Expr {
+	if b.stored == nil {
+		b.stored = map[*ir.Global]expr.Expr{}
+		for v := range b.f.AllInstrs() {
+			if address, _ := b.f.Access(v); b.f.Op(v) == ir.OpStore && b.f.IsConst(address) {
+				b.stored[b.f.GlobalOf(b.baseOf(address))] = b.scev.Of(b.baseOf(address))
+			}
+		}
+	}
+	return b.stored[g]
 }
 
 // owns reports whether a global is one of this function's module, and not of a callee's in another.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/nest"
 	"scevscript/engine/internal/poly"
@@ -22,6 +23,9 @@ func (b *body) peak(form string, of subject) poly.Poly {
 		form = mostOf
 	}
 	phrase := source.Phrase{Text: fmt.Sprintf(form, of.text)}
+	if form != mostOf && strings.Contains(of.text, "[") { // it is the size of any of several
+		phrase.Text = fmt.Sprintf(mostOf, phrase.Text)
+	}
 	t := &term{kind: peak, key: fmt.Sprint("~", phrase.Text, " ", of.param), phrase: phrase, form: form, subject: of}
 	return b.variable(t, poly.Span{HasLo: true}).Poly()
 }
@@ -109,6 +113,16 @@ func (b *body) peakOfRead(s nest.Symbol) (poly.Poly, bool) {
 		return b.peak(form, of), true
 	}
 	return poly.Poly{}, false
+}
+
+// iterated bounds the backedges of a loop over a container, such as each row of a table, by the peak of its size.
+func (b *body) iterated(l flow.Loop) (poly.Poly, bool) {
+	most := b.terms.Iterations(l).Max
+	text := most.Format(b.terms.Name)
+	if most == nil || len(most.Variables()) != 1 || text != b.terms.Term(most.Variables()[0]) {
+		return poly.Poly{}, false
+	}
+	return b.peak(mostOf, subject{text, noParam}), strings.HasSuffix(text, ".size()") || strings.HasSuffix(text, ".len()")
 }
 
 // mayPeak reports whether a callee's input that the caller cannot follow may be replaced by its peak.

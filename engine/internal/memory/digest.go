@@ -219,7 +219,7 @@ func (d *digester) takeIndices(v ir.Value) {
 }
 
 func (d *digester) mention(g *ir.Global, taken bool) {
-	if m := (mention{g, taken}); (g.Internal && !g.Constant || !g.Internal && d.program.symbols != nil) && !d.seen[m] {
+	if m := (mention{g, taken}); (g.Internal && !g.Constant || !g.Internal && d.program.symbols != nil || taken && g.Kind == ir.Function) && !d.seen[m] {
 		if d.seen == nil {
 			d.seen = map[mention]bool{}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"scevscript/engine/internal/apint"
+	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/poly"
@@ -36,7 +37,11 @@ func (s *summation) amortise(l flow.Loop, work Work, hasLimit bool) bool {
 		return false
 	}
 	for _, m := range s.measures(l) {
-		for accounts := s.accounts(l, m, hasLimit); len(accounts) > 1; accounts = accounts[:len(accounts)-1] {
+		accounts := s.accounts(l, m, hasLimit)
+		if len(accounts) == 1 && s.scev.Count(l).Exact != expr.None { // what l leaves then has a closed form, which hides the measure
+			accounts = s.opened().accounts(l, m, hasLimit)
+		}
+		for ; len(accounts) > 1; accounts = accounts[:len(accounts)-1] {
 			outer := accounts[len(accounts)-1]
 			each := s.restated(work, Place{From: s.g.Header(l)}, s.before(outer.loop))
 			starts, ok := s.across(outer.balance, s.g.Header(outer.loop), s.entries(outer.loop))
@@ -54,6 +59,13 @@ func (s *summation) amortise(l flow.Loop, work Work, hasLimit bool) bool {
 		}
 	}
 	return false
+}
+
+// opened returns a summation over the same variables that does not use the exit values of loops.
+func (s *summation) opened() *summation {
+	n := s.apart()
+	n.open = true
+	return n.summation(s.price, s.scope, s.final)
 }
 
 // accounts follows a measure of l outwards for as long as it is carried from one iteration to the next.

@@ -154,7 +154,7 @@ func (ds *domains) edge(region flow.Loop, from, to ir.Block) *domain {
 	if stays, ok := ds.stays(lift, from); ok {
 		return d.where(stays, depth)
 	}
-	lift.picky, lift.failed = true, false
+	lift.countsOnly, lift.failed = true, false
 	clear(lift.lifted)
 	return d.where(lift.taken(to), depth)
 }

@@ -33,9 +33,16 @@ func AnalyzeFor(a *scev.Analysis, client Client) *Analysis {
 // WithPeaks returns an analysis over the same variables. Where nothing else bounds a value from above,
 // it asks peak for a variable that stands for the most that the value comes to during the call.
 func (n *Analysis) WithPeaks(peak func(Symbol) (poly.Poly, bool)) *Analysis {
-	wider := *n
-	wider.client.peak, wider.measured, wider.limited = peak, map[flow.Loop][]measure{}, map[flow.Loop][]limit{}
-	return &wider
+	wider := n.apart()
+	wider.client.peak = peak
+	return wider
+}
+
+// apart returns a copy that shares n's variables and guards, but nothing that a trace has found.
+func (n *Analysis) apart() *Analysis {
+	other := *n
+	other.measured, other.limited = map[flow.Loop][]measure{}, map[flow.Loop][]limit{}
+	return &other
 }
 
 // Iteration returns the variable for how many backedges l has taken, and what is known of it in a call that leaves l.

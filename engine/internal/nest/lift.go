@@ -11,13 +11,14 @@ import (
 // whenever the instruction at is reached, unless failed has been set.
 type lifter struct {
 	*Analysis
-	at     ir.Value
-	facts  poly.Facts // true whenever at is reached
-	picky  bool       // fail on a value that is neither a parameter nor part of a count
-	deep   bool       // look into a signed division even of data, which reads worse but can be bounded
-	failed bool
-	steps  int
-	lifted map[reading]poly.Poly
+	at         ir.Value
+	facts      poly.Facts // true whenever at is reached
+	countsOnly bool       // fail on a value that is neither a parameter nor part of a count
+	deep       bool       // look into a signed division even of data, which reads worse but can be bounded
+	open       bool       // as in an Analysis
+	failed     bool
+	steps      int
+	lifted     map[reading]poly.Poly
 
 	promised poly.Facts // by the no-wrap flags that it has relied on
 }
@@ -247,7 +248,7 @@ func (l *lifter) choice(e expr.Expr, signed bool) poly.Poly {
 	var arms [2]poly.Poly
 	for i := range arms {
 		arm := l.lifter(l.at, l.facts.With(when[i]...))
-		arm.picky, arm.deep, arm.steps = l.picky, l.deep, l.steps
+		arm.countsOnly, arm.deep, arm.steps = l.countsOnly, l.deep, l.steps
 		arms[i] = arm.exact(l.x.Arg(e, i+1), signed)
 		l.failed, l.steps = l.failed || arm.failed, arm.steps
 	}

@@ -64,6 +64,7 @@ type Analysis struct {
 
 	leaves Leaves // nil, except in a Lifter
 	client Client
+	open   bool        // across leaves the values of a loop that has ended in terms of its last iteration number
 	meter  *poly.Meter // every question, and every result that is remembered, is one run of it
 
 	signed    map[ir.Value]bool // what ReadsSigned has said

@@ -15,7 +15,7 @@ func (n *Analysis) promises(b ir.Block, context poly.Facts) poly.Facts {
 		return nil
 	}
 	lift := n.lifter(n.f.Terminator(b), context)
-	if lift.picky = true; lift.current(test) {
+	if lift.countsOnly = true; lift.current(test) {
 		for _, operand := range n.f.Args(test) {
 			lift.byFlags(operand, n.f.Pred(test).IsSigned())
 		}

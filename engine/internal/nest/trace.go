@@ -223,6 +223,7 @@ func (n *Analysis) across(p poly.Poly, b ir.Block, from []ir.Block) (ways []way,
 			switch s := SymbolOf(v); {
 			case n.isPhiOf(v, b):
 				lift := n.deepLifter(n.f.Terminator(edge.From), n.Guards(edge))
+				lift.open = n.open
 				value := lift.value(n.f.Incoming(s.Value, edge.From), s.Signed)
 				ok = ok && !lift.failed
 				return value

@@ -17,6 +17,11 @@ func (l *lifter) value(v ir.Value, signed bool) poly.Poly {
 	if l.failed {
 		return poly.Poly{}
 	}
+	if l.open {
+		if p, ok := l.lastValue(v, signed); ok {
+			return p
+		}
+	}
 	p, flagged := l.byFlags(v, signed)
 	if flagged && !l.failed && !p.Wraps() {
 		return l.limited(p)
@@ -34,6 +39,17 @@ func (l *lifter) value(v ir.Value, signed bool) poly.Poly {
 		return l.limited(p)
 	}
 	return l.exact(l.x.PtrToInt(l.x.Unknown(v)), signed)
+}
+
+// lastValue lifts a value of a loop that has ended, by the number of its last iteration.
+func (l *lifter) lastValue(v ir.Value, signed bool) (poly.Poly, bool) {
+	if l.f.Op(v) == ir.OpPhi && len(l.f.Args(v)) == 1 {
+		v = l.f.Arg(v, 0)
+	}
+	if !l.f.IsInstr(v) || l.g.InLoop(l.g.LoopOfValue(v), l.f.BlockOf(l.at)) {
+		return poly.Poly{}, false
+	}
+	return l.Lift(v, signed, v)
 }
 
 func (l *lifter) evolution(v ir.Value) expr.Expr {
@@ -195,7 +211,7 @@ func (l *lifter) leaf(e expr.Expr) (p poly.Poly, signed bool) {
 		}
 	}
 	variable := l.variable(e)
-	if variable == nil || l.picky && !l.x.Kind(e).IsEntry() && l.f.Op(v) != ir.OpParam && !marked(l.counted, v) {
+	if variable == nil || l.countsOnly && !l.x.Kind(e).IsEntry() && l.f.Op(v) != ir.OpParam && !marked(l.counted, v) {
 		return l.fail(), false
 	}
 	return variable.Poly(), SymbolOf(variable).Signed

@@ -186,6 +186,9 @@ func (s *summation) loop(l flow.Loop) Work {
 	if s.g.Depth(l) > maxDepth {
 		return Work{Why: TooComplex}.inside(l)
 	}
+	if s.isHopeless(l) {
+		return Work{Why: UnknownCount}.inside(l)
+	}
 	var once Work
 	steps := s.steps(l, func(w Work, at Place) Work {
 		paid, left := s.paid(w, l, at)
@@ -214,6 +217,17 @@ func (s *summation) loop(l flow.Loop) Work {
 		return Work{Why: UnknownCount}.inside(l)
 	}
 	return once.Plus(s.summed(l, limit.count, full, last(limit.gate)))
+}
+
+// isHopeless reports whether l has no limit and no loop around it to pay for it. Only an inner loop that is paid for once
+// can then have a bound. That is not looked for in a large loop, such as an interpreter's, where it is slow to fail.
+func (s *summation) isHopeless(l flow.Loop) bool {
+	const large = 48 // blocks
+	if l != s.scope && s.g.Parent(l) != flow.NoLoop || len(s.g.Blocks(l)) < large {
+		return false
+	}
+	_, limited := s.limit(l)
+	return !limited && len(s.limits(l)) == 0
 }
 
 // leaving returns the steps of l from which an exit can be reached without taking a backedge.
