@@ -3,6 +3,7 @@ package cost
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
@@ -23,7 +24,7 @@ func (b *body) peak(form string, of subject) poly.Poly {
 		form = mostOf
 	}
 	phrase := source.Phrase{Text: fmt.Sprintf(form, of.text)}
-	if form != mostOf && strings.Contains(of.text, "[") { // it is the size of any of several
+	if _, subscript, _ := strings.Cut(of.text, "["); form != mostOf && subscript != "" && !unicode.IsDigit(rune(subscript[0])) { // it is the size of any of several
 		phrase.Text = fmt.Sprintf(mostOf, phrase.Text)
 	}
 	t := &term{kind: peak, key: fmt.Sprint("~", phrase.Text, " ", of.param), phrase: phrase, form: form, subject: of}

@@ -49,7 +49,11 @@ func measuredRank(t *testing.T, n *Analysis, sum poly.Sum) poly.Rank {
 	for _, direction := range [][2]int64{{1, 1}, {1, 0}, {0, 1}, {5, 1}, {1, 5}, {-1, 1}, {1, -1}, {-1, 0}, {0, -1}, {-1, -5}, {-5, -1}} {
 		digits := func(scale int) float64 {
 			value, _ := sum.Eval(func(v *poly.Atom) (apint.Int, bool) {
-				return apint.New(direction[n.f.ParamIndex(SymbolOf(v).Value)]).Shl(scale).Plus(7), true
+				towards := direction[n.f.ParamIndex(SymbolOf(v).Value)]
+				if !SymbolOf(v).Signed {
+					towards = max(towards, 0)
+				}
+				return apint.New(towards).Shl(scale).Plus(7), true
 			})
 			size, _ := new(big.Float).SetInt(value.Big()).Float64()
 			return math.Log2(max(size, 1))
@@ -76,7 +80,8 @@ func TestGrowthIsThatOfTheTotal(t *testing.T) {
 				continue
 			}
 			order := measuredRank(t, n, total.Sum).Compare(total.Sum.Rank())
-			if compared++; order > 0 || order < 0 && total.Why == "" && !strings.Contains(text, " and ") {
+			mayCancel := strings.Contains(text, " and ") || strings.Contains(text, "max(-")
+			if compared++; order > 0 || order < 0 && total.Why == "" && !mayCancel {
 				t.Errorf("seed %d: %s is not %s\n%s", seed, text, total.Sum.Growth(n.name), irtext.Function(n.f))
 			}
 		}
