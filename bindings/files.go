@@ -2,6 +2,8 @@ package bindings
 
 import (
 	"bytes"
+	"crypto/md5"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -30,6 +32,12 @@ func declareFiles(r *registry) {
 			lines = append(lines, strings.TrimRight(line, "\r\n"))
 		}
 		return lines, err
+	})
+	function1(r, "files.md5(path)", "The checksum of an input in hexadecimal, as debug information has it.", func(path string) (string, error) {
+		text, err := h.readFile(path)
+		h.protect(path, sourceInput)
+		sum := md5.Sum(text)
+		return hex.EncodeToString(sum[:]), err
 	})
 	r.function("files.write(path, text)", "Replaces a file, whole or not at all. It refuses a file that was read as an input, unless both are IR.", func(c *call) (any, error) {
 		var path, text string

@@ -1,7 +1,6 @@
 package bindings
 
 import (
-	"crypto/md5"
 	"crypto/sha256"
 	"encoding/hex"
 	"net/url"
@@ -15,10 +14,6 @@ func declareIdentifiers(r *registry) {
 	function1(r, "fmt.digest(text)", "32 hexadecimal digits that stand for a text, the same in every run and version.", func(text string) (string, error) {
 		sum := sha256.Sum256([]byte(text))
 		return hex.EncodeToString(sum[:16]), nil
-	})
-	function1(r, "fmt.md5(text)", "The MD5 sum in hexadecimal, as debug information has it of a source file.", func(text string) (string, error) {
-		sum := md5.Sum([]byte(text))
-		return hex.EncodeToString(sum[:]), nil
 	})
 	function1(r, "fmt.uri(path)", "A path as a URI reference: `file:` for an absolute one.", func(path string) (string, error) {
 		reference := url.URL{Path: filepath.ToSlash(path)}

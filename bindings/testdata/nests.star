@@ -73,5 +73,5 @@ def test_source_names_for_a_page():
     l = innermost("eliminate")
     assert.eq([(v.name, v.phi, v.signed) for v in l.variables], [("col", l.ivs[0], True)])
     assert.eq([l.source_text_of(e) for e in (l.ivs[0].scev.start, l.ivs[0].scev)], ["pivot", None])
-    assert.eq(l.origin.md5, fmt.md5(files.read("testdata/nests.c")))
+    assert.eq(l.origin.md5, files.md5("testdata/nests.c"))
     assert.true(l.body.total.count.order > innermost("smooth").body.total.count.order)

@@ -29,7 +29,7 @@ def source_files():
     def file_at(path, md5):
         if path not in read:
             lines = catch(files.lines, path).value or []
-            stale = bool(lines and md5) and fmt.md5(files.read(path)) != md5
+            stale = bool(lines and md5) and files.md5(path) != md5
             if stale:
                 eprint("%s: %s it has changed since it was compiled" % (fmt.plain(path), fmt.style("warning:", "yellow")))
             read[path] = struct(lines = lines, stale = stale, wanted = [])
