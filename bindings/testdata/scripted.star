@@ -93,8 +93,29 @@ def test_a_count_that_assumes_the_loop_is_left_is_not_strict():
     assert.eq((l.strict_backedges, l.strict_max_backedges, l.strict_constant_max), (None, None, None))
     assert.eq((counted.strict_backedges.unsigned, counted.strict_max_backedges.unsigned, counted.strict_constant_max), (6, 6, 6))
 
+def returning(m, type, value):
+    """The text of a module from loop(), with a result."""
+    return m.text().replace("ret void", "ret %s %s" % (type, value)).replace("define void", "define " + type)
+
+def test_a_body_that_the_linker_may_exchange_decides_nothing():
+    for linkage, decides in [("internal", True), ("linkonce_odr", False)]:
+        for pipeline in ("loop-unroll", "indvars,loop-deletion"):
+            text = returning(loop("%four = add i64 0, 4", "%four"), "i64", "%i").replace("add i64 0, 4", "call i64 @four()")
+            m = ir.parse(text + "define %s i64 @four() {\n ret i64 4\n}" % linkage)
+            assert.eq(m.loops[0].backedges.unsigned, 3)
+            passes.run(m, pipeline + ",simplifycfg")
+            assert.eq((linkage, pipeline, "ret i64 3" in m.text()), (linkage, pipeline, decides))
+
+def test_indvars_uses_a_bound_in_memory_unless_a_store_may_hit_it():
+    for body, replaced in [("", True), (FILL, False)]:
+        text = returning(loop(body + "\n %bound = load i64, ptr %q", "%bound"), "i64", "%i")
+        original, m = ir.parse(text), ir.parse(text)
+        assert.eq("deleted" in [r.code for r in passes.run(m, "indvars,loop-reduce")], replaced)
+        result = original.function("f").compare(m.function("f"))
+        assert.true(result.difference == None and result.same > 0)
+
 def test_deletion_computes_what_is_handed_on():
-    text = loop("%twice = shl i64 %i, 1").text().replace("ret void", "ret i64 %twice").replace("define void", "define i64")
+    text = returning(loop("%twice = shl i64 %i, 1"), "i64", "%twice")
     assert.eq([r.code for r in passes.run(ir.parse(text), "loop-deletion<no-closed-forms>")], ["value-used"])
     m = ir.parse(text)
     assert.eq([r.message for r in passes.run(m, "loop-deletion")], ["deleted it, and computed 1 value without it"])
@@ -136,7 +157,7 @@ def test_conditions_combine_in_checks_and_versions():
         (lambda apart, short: ~apart & ~short, lambda gap, n: gap < 4 * n and n >= 4),
     ]:
         for how in ("check", "version"):
-            f = ir.parse(loop(COPY).text().replace("ret void", "ret i1 false").replace("define void", "define i1")).function("f")
+            f = ir.parse(returning(loop(COPY), "i1", "false")).function("f")
             [l], end = f.loops, f.blocks[-1].terminator
             condition = combine(scev.disjoint(*[v.footprint(l) for v in l.accesses]), scev.icmp("slt", f.value("n").scev, 4))
             end.set_operand(0, l.version([condition]).check if how == "version" else expander.check([condition], l.preheader.terminator).commit())
@@ -177,6 +198,8 @@ def test_options_are_checked_before_anything_runs():
     test_remarks,
     test_a_loop_that_may_not_end_stays,
     test_a_count_that_assumes_the_loop_is_left_is_not_strict,
+    test_a_body_that_the_linker_may_exchange_decides_nothing,
+    test_indvars_uses_a_bound_in_memory_unless_a_store_may_hit_it,
     test_deletion_computes_what_is_handed_on,
     test_a_checked_copy_knows_that_its_stores_miss_its_bound,
     test_conditions_combine_in_checks_and_versions,
