@@ -86,11 +86,16 @@ func (cn *counter) flagsGiven(check, c proof.Comparison, l flow.Loop) proof.Flag
 	if x.DefinedBefore(check.Left, l) {
 		check = check.Swapped()
 	}
-	if !x.IsAffine(check.Left, l) || !x.DefinedBefore(check.Right, l) || !x.DefinedBefore(c.Right, l) || x.Type(c.Left) != x.Type(check.Left) || x.IsPointer(c.Left) {
+	if !x.IsAffine(check.Left, l) || !x.DefinedBefore(check.Right, l) || !x.DefinedBefore(c.Right, l) ||
+		x.IsPointer(c.Left) || x.IsPointer(check.Left) || x.Bits(c.Left) > x.Bits(check.Left) {
 		return 0
 	}
-	offset, constant := x.Constant(x.Sub(c.Left, check.Left))
-	passing := proof.Constrain(cn.RangeOf(check.Left), check.Pred, cn.RangeAt(check.Right, cn.Entry(l)), x.Bits(c.Left))
+	// The check may be made on a wider counter, whose step must then mean the same in the narrow type.
+	if x.Bits(c.Left) < x.Bits(check.Left) && !cn.RangeAt(x.Step(check.Left), cn.Entry(l)).S.Within(apint.Domain(x.Bits(c.Left), true)) {
+		return 0
+	}
+	offset, constant := x.Constant(x.Sub(c.Left, x.Trunc(check.Left, x.Bits(c.Left))))
+	passing := proof.Constrain(cn.RangeOf(check.Left), check.Pred, cn.RangeAt(check.Right, cn.Entry(l)), x.Bits(check.Left))
 	if !constant || !passing.View(signed).Add(apint.Point(offset)).Within(apint.Domain(x.Bits(c.Left), signed)) {
 		return 0
 	}

@@ -49,14 +49,25 @@ func (cn *counter) isDeadEnd(exit flow.Edge) bool {
 }
 
 func (cn *counter) switchLimits(exit flow.Edge, l flow.Loop) []limit {
-	x, tested := cn.X, cn.F.Arg(cn.F.Last(exit.From), 0)
-	var parts []conjunct
-	for _, c := range cn.SwitchConditions(exit, false) {
-		solved := cn.solveTest(test{Comparison: c, values: [2]ir.Value{tested}, loop: l, block: exit.From})
-		parts = append(parts, conjunct{limit: solved, cond: cn.Unfold(x.ICmp(c.Pred, c.Left, c.Right), l)})
-	}
-	if parts != nil {
+	x, tested := cn.X, cn.SwitchedOn(cn.F.Last(exit.From))
+	solve := func(conditions []proof.Comparison) []limit {
+		var parts []conjunct
+		for _, c := range conditions {
+			solved := cn.solveTest(test{Comparison: c, values: tested, loop: l, block: exit.From})
+			parts = append(parts, conjunct{limit: solved, cond: cn.Unfold(x.ICmp(c.Pred, c.Left, c.Right), l)})
+		}
 		return cn.solveTogether(parts, exit.From, l)
+	}
+	open := func(t limit) bool { return !t.sure() && !t.never }
+	if conditions := cn.SwitchConditions(exit, false); conditions != nil {
+		own := solve(conditions)
+		// A three-way comparison that stays for one outcome is one test, and either exit is taken only when that fails.
+		if stay := cn.soleWayOn(exit.From, l); tested[1] != 0 && stay != 0 && slices.ContainsFunc(own, open) {
+			if joint := solve(cn.SwitchConditions(flow.Edge{From: exit.From, To: stay}, true)); len(joint) == 1 && joint[0].sure() {
+				return joint
+			}
+		}
+		return own
 	}
 	if taken := cn.EdgeCondition(exit); taken != expr.None {
 		if result := cn.solveTest(test{Comparison: cn.AsComparison(taken, false), loop: l, block: exit.From}); result.count != expr.None || result.never {
@@ -64,6 +75,19 @@ func (cn *counter) switchLimits(exit flow.Edge, l flow.Loop) []limit {
 		}
 	}
 	return []limit{unknownLimit(manyCases)}
+}
+
+// soleWayOn returns the one successor of b that is in l, or none.
+func (cn *counter) soleWayOn(b ir.Block, l flow.Loop) (stay ir.Block) {
+	for _, to := range cn.G.Succs(b) {
+		if cn.G.InLoop(l, to) {
+			if stay != 0 {
+				return 0
+			}
+			stay = to
+		}
+	}
+	return stay
 }
 
 // conditionLimits solves each conjunct of a condition.

@@ -1,7 +1,9 @@
 package count
 
 import (
+	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/scev/proof"
 )
 
@@ -21,7 +23,10 @@ func (cn *counter) solveQuotient(t test) limit {
 		return limit{}
 	}
 	q, rest := cn.DivideTerms(x.Arg(t.Left, 0), size)
-	if !x.IsAffine(q, t.loop) || !cn.RangeAt(x.Start(q), at).U.Hi.Mul(size).Add(rest).Fits(x.Bits(q), false) {
+	if !x.IsAffine(q, t.loop) {
+		return limit{}
+	}
+	if room := apint.MaxUnsigned(x.Bits(q)).Sub(rest).Div(size); !cn.Holds(proof.Compare(ir.ULE, x.Start(q), x.Const(room, x.Bits(q))), at) {
 		return limit{}
 	}
 	result := cn.solveTowardsBound(test{Comparison: proof.Compare(t.Pred, q, t.Right), loop: t.loop, block: t.block})

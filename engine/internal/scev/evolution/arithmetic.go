@@ -129,7 +129,9 @@ func (ev *Evolution) and(v ir.Value, l, r expr.Expr, at proof.Point) expr.Expr {
 				low = 0
 			}
 			field := ev.Divide(l, x.Const(apint.Pow2(low), bits), at)
-			if high < left.U.Hi.BitLen() {
+			if above := left.U.Hi.Shr(high); low == 0 && !above.IsZero() && above.Eq(left.U.Lo.Shr(high)) {
+				field = x.Sub(field, x.Const(above.Shl(high), bits)) // the bits that it clears are known
+			} else if high < left.U.Hi.BitLen() {
 				field = ev.Extend(x.Trunc(field, high-low), bits, false, at)
 			}
 			return x.Scale(field, apint.Pow2(low))

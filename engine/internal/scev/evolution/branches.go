@@ -1,6 +1,8 @@
 package evolution
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
@@ -25,22 +27,49 @@ func (ev *Evolution) ComparisonOf(cond ir.Value, want bool, b ir.Block) (c proof
 // SwitchConditions returns comparisons that together say that a switch takes an edge, or that it does not. It gives none
 // if that needs an "or", or too many.
 func (ev *Evolution) SwitchConditions(edge flow.Edge, taken bool) []proof.Comparison {
+	if taken {
+		return ev.switchConditions(edge, true, edge)
+	}
+	return ev.switchConditions(edge, false, flow.Edge{From: edge.From, To: edge.From})
+}
+
+// SwitchedOn returns what a switch compares with its cases, or the two sides of the three-way comparison that this is.
+func (ev *Evolution) SwitchedOn(terminator ir.Value) [2]ir.Value {
+	f, tested := ev.F, ev.F.Arg(terminator, 0)
+	cases, _ := f.Cases(terminator)
+	if id := f.Intrinsic(tested); id != ir.SCmp && id != ir.UCmp || ev.Width(f.Arg(tested, 0)) > proof.MaxBits ||
+		ev.G.LoopOfValue(tested) != ev.G.LoopOfValue(terminator) || slices.ContainsFunc(cases, func(c ir.Value) bool {
+		n, small := f.Int64(c)
+		return !small || n < -1 || n > 1
+	}) {
+		return [2]ir.Value{tested}
+	}
+	return [2]ir.Value{f.Arg(tested, 0), f.Arg(tested, 1)}
+}
+
+// misses returns the comparison that says that a switch does not take one of its cases.
+func (ev *Evolution) misses(terminator, value ir.Value, viewer flow.Edge) proof.Comparison {
+	sides := ev.SwitchedOn(terminator)
+	if sides[1] == 0 {
+		return proof.Compare(ir.NE, ev.seenAcross(sides[0], viewer), ev.Of(value))
+	}
+	order, _ := ev.F.Int64(value)
+	atMost := proof.LessOrEqual(ev.F.Intrinsic(ev.F.Arg(terminator, 0)) == ir.SCmp)
+	return proof.Compare([]ir.Predicate{atMost.Swapped(), ir.NE, atMost}[order+1], ev.seenAcross(sides[0], viewer), ev.seenAcross(sides[1], viewer))
+}
+
+func (ev *Evolution) switchConditions(edge flow.Edge, taken bool, viewer flow.Edge) []proof.Comparison {
 	terminator := ev.F.Last(edge.From)
 	cases, targets := ev.F.Cases(terminator)
 	if len(cases) > behaviour.MaxConjuncts {
 		return nil
 	}
-	viewer := edge
-	if !taken {
-		viewer.To = edge.From
-	}
-	tested := ev.seenAcross(ev.F.Arg(terminator, 0), viewer)
 	// The default is on one side of the question; the cases on the other side decide it.
 	defaultIsWanted := (ev.F.Targets(terminator)[0] == edge.To) == taken
 	var conditions []proof.Comparison
 	for i, value := range cases {
 		if wanted := (targets[i] == edge.To) == taken; wanted != defaultIsWanted {
-			conditions = append(conditions, proof.Compare(ir.NE, tested, ev.Of(value)))
+			conditions = append(conditions, ev.misses(terminator, value, viewer))
 		}
 	}
 	switch {
@@ -66,10 +95,10 @@ func (ev *Evolution) EdgeCondition(edge flow.Edge) expr.Expr {
 		return expr.None
 	}
 	for _, taken := range [2]bool{true, false} {
-		if conditions := ev.SwitchConditions(edge, taken); conditions != nil {
+		if conditions := ev.switchConditions(edge, taken, flow.Edge{From: edge.From, To: edge.From}); conditions != nil {
 			all := x.Bool(true)
 			for _, c := range conditions {
-				all = x.MinMax(expr.UMin, all, x.ICmp(c.Pred, ev.SeenFrom(f.Arg(terminator, 0), edge.From), c.Right))
+				all = x.MinMax(expr.UMin, all, x.ICmp(c.Pred, c.Left, c.Right))
 			}
 			return x.Select(x.Bool(taken), all, x.Not(all))
 		}

@@ -7,6 +7,7 @@ import (
 	"scevscript/engine/internal/behaviour"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/linear"
+	"scevscript/engine/internal/scev/proof"
 )
 
 // entryGuards is how many blocks before the loop are searched for branches.
@@ -80,6 +81,14 @@ func (r *Run) assumeCase(terminator ir.Value, to ir.Block, u use) {
 		}
 	}
 	r.confine(r.read(tested, u), hull)
+	if id := f.Intrinsic(tested); (id == ir.SCmp || id == ir.UCmp) && r.readable(f.Arg(tested, 0)) {
+		switch less := proof.Less(id == ir.SCmp); {
+		case hull.Hi.Sign() < 0:
+			r.compare(less, f.Arg(tested, 0), f.Arg(tested, 1), u)
+		case hull.Lo.Sign() > 0:
+			r.compare(less, f.Arg(tested, 1), f.Arg(tested, 0), u)
+		}
+	}
 }
 
 func (r *Run) confine(f linear.Form, within apint.Interval) {
