@@ -44,22 +44,31 @@ func (s *Func) Precedes(b Branch, l flow.Loop) bool {
 // findGuards looks above the loop for branches that stand where one of its tests does.
 func (s *Func) findGuards(st *Statement, tests []ir.Block) {
 	optimised := s.endsWithTest(st.loop)
+	nearest, passed := true, false // passed says that a branch without a location lies between this one and the loop
 	for branch := range s.Above(st.loop) {
 		b := s.f.BlockOf(branch.At)
 		if s.g.LoopOf(b) != s.g.CommonLoop(s.g.LoopOf(b), st.loop) {
 			continue // it leaves an earlier loop, which may be of the same macro
 		}
+		st.Reshaped = st.Reshaped || optimised && s.runsBodyInstead(st, branch)
 		isCopy, isMacro := func(test ir.Block) bool { return s.isCopy(st, branch.At, test) }, st.start.compare(st.end) == 0
 		if slices.ContainsFunc(tests, isCopy) && (optimised || !isMacro) || optimised && !isMacro && s.language != rust && s.endsTest(st, branch.At) {
 			if st.Guards = slices.Insert(st.Guards, 0, branch); s.g.LoopOf(b) == s.g.Parent(st.loop) {
-				st.Entry = s.firstWriteOfTest(st, branch.At)
+				st.Entry, st.Reshaped = s.firstWriteOfTest(st, branch.At), st.Reshaped || passed
 			}
+			nearest = false
 			continue
 		}
-		// Unswitching moves a test of the body in front of the loop, and the body then begins without it.
+		if slices.ContainsFunc(s.g.Succs(b), s.isDeadEnd) {
+			continue
+		}
+		// Unswitching moves a test of the body in front of the loop, and the body then begins without it. The branch
+		// keeps its location, or has none.
 		p, ok := s.seenIn(st.start.frame, branch.At)
 		inBody := ok && optimised && p.line > st.start.line && p.compare(st.end) <= 0
-		st.Reshaped = st.Reshaped || inBody && !slices.ContainsFunc(s.g.Succs(b), s.isDeadEnd)
+		unplaced := optimised && s.positionOf(branch.At).scope == "" && s.g.LoopOf(b) == s.g.Parent(st.loop)
+		st.Reshaped = st.Reshaped || inBody || unplaced && nearest
+		nearest, passed = false, passed || unplaced
 	}
 }
 
@@ -83,6 +92,30 @@ func (s *Func) isCopy(st *Statement, branch ir.Value, test ir.Block) bool {
 // isGuarded reports whether a test has a copy in front of the loop, and so follows the body.
 func (s *Func) isGuarded(st *Statement, test ir.Block) bool {
 	return slices.ContainsFunc(st.Guards, func(guard Branch) bool { return s.isCopy(st, guard.At, test) })
+}
+
+// runsBodyInstead reports whether the other way of a branch above the loop holds a copy of some of its body, as it
+// does after peeling or unswitching.
+func (s *Func) runsBodyInstead(st *Statement, branch Branch) bool {
+	_, yes, other := s.f.CondBr(branch.At)
+	if !branch.Taken {
+		other = yes
+	}
+	edge, blocks := flow.Edge{From: s.f.BlockOf(branch.At), To: other}, []ir.Block{other}
+	for i := 0; i < min(len(blocks), maxCopied); i++ {
+		if !s.g.EdgeDominates(edge, blocks[i]) || s.isDeadEnd(blocks[i]) {
+			continue
+		}
+		for v := range s.f.Instrs(blocks[i]) {
+			p, ok := s.seenIn(st.start.frame, v)
+			isWork := s.f.Op(v) != ir.OpPhi && !s.f.Op(v).IsTerminator() && s.f.Intrinsic(v) == ir.NotIntrinsic
+			if ok && isWork && p.compare(st.start) > 0 && p.compare(st.end) <= 0 && (!st.isFor || p.scope != st.start.scope) {
+				return true
+			}
+		}
+		blocks = append(blocks, s.g.Succs(blocks[i])...)
+	}
+	return false
 }
 
 // mayBeInTest reports whether an instruction in front of the loop may have been copied from its test.

@@ -16,6 +16,7 @@ import (
 const (
 	maxNesting  = 64   // of scopes, inlined calls and types
 	maxSearch   = 4096 // blocks searched for a variable's last assignments
+	maxCopied   = 8    // blocks searched for a copy of a loop's body
 	maxBranches = 48   // dominators of a loop whose branches are read
 )
 

@@ -122,12 +122,14 @@ func (s *Func) locate(st *Statement) {
 		// It has been rotated, and its test then merged with that of a break.
 	case test == 0:
 		s.withoutTest(st, tests)
+	case s.language == rust && s.placeAmongAdaptors(st, tests, test):
 	case s.isGuarded(st, test) || s.bodyPrecedes(st, test):
 	case slices.Contains(s.g.Latches(st.loop), test):
 		st.Inexact = true // it may have been rotated, or may have an empty body
 	default:
 		st.setTest(s, test)
 	}
+	st.Inexact = st.Inexact || s.language == rust && test != 0 && s.maySkipItems(st, test)
 	st.Reshaped = st.Reshaped || s.isReshaped(st, tests)
 }
 

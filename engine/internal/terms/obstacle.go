@@ -254,11 +254,12 @@ func (in inquiry) load(load, branch ir.Value) Obstacle {
 // mayChange blames a store or a call, if one is known, for what it may do to a place that a test reads.
 func (in inquiry) mayChange(writer ir.Value, place string) Obstacle {
 	who := "the loop"
-	if in.f.Op(writer).IsCall() && in.f.Intrinsic(writer) != ir.NotIntrinsic { // memcpy, or what assigns a struct
+	switch isCall := in.f.Op(writer).IsCall(); {
+	case isCall && in.f.Intrinsic(writer) != ir.NotIntrinsic: // memcpy, or what assigns a struct
 		who = in.callee(writer, "the write") + in.on(writer)
-	} else if in.f.Op(writer).IsCall() {
+	case isCall:
 		who = in.callee(writer, "a call") + in.on(writer)
-	} else if writer != 0 {
+	case writer != 0:
 		who = "the store to " + in.called(writer, "memory") + in.on(writer)
 	}
 	return Obstacle{Kind: "the loop may change what its test reads", Text: who + " may change " + place, Culprit: writer}
