@@ -69,7 +69,8 @@ def _print_top(args, modules, loops, print_json):
     measured = heat(args.profile, modules) if args.profile != None else None
     for note in measured.notes if measured else []:
         eprint("%s: %s %s" % (fmt.plain(args.profile), fmt.style("warning:", "yellow"), fmt.plain(note)))
-    entries = ranked([l for l in loops if args.system or l.origin or not l.is_system], args.top or DEFAULT_COUNT, measured)
+    loops = [l for l in loops if args.system or l.origin or not l.is_system]
+    entries = ranked(loops, args.top or DEFAULT_COUNT, measured)
     vectors, collect = vectorization(), collector()
     for i, entry in enumerate(entries):
         facts = _facts(i + 1, entry, vectors, collect)

@@ -39,7 +39,8 @@ type Remark struct {
 
 // Remarks builds a unit, and returns what the passes that match a regular expression say of it.
 func (c *Compiler) Remarks(u Unit, passes string) ([]Remark, error) {
-	result, err := c.Build(u, []string{"-c", "-emit-llvm", "-o", os.DevNull,
+	// Otherwise clang cuts from an absolute path the folders that it shares with the build's, and the record lacks those.
+	result, err := c.Build(u, []string{"-c", "-emit-llvm", "-o", os.DevNull, "-fdebug-compilation-dir=.",
 		"-fsave-optimization-record=yaml", "-foptimization-record-file=-", "-foptimization-record-passes=" + passes})
 	if err != nil {
 		return nil, err
