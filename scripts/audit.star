@@ -1,6 +1,6 @@
 """Check LLVM's own counts, bounds and no-wrap flags, against ours, by running and with z3."""
 
-load("lib/inputs.star", "INPUTS", "modules")
+load("lib/inputs.star", "INPUTS", "SYSTEM_FLAG", "is_shown", "modules")
 load("lib/llvm-scev.star", "ask", "statements")
 
 ABOUT = """Asks the installed opt for its counts, bounds and no-wrap flags, and judges each by what it means.
@@ -21,6 +21,7 @@ args = flags.parse(ABOUT, INPUTS + [
     flags.bool("no-solver", "only run and compare, without z3"),
     flags.string("report", "write a small file for a bug report here for each refuted claim", placeholder = "DIR"),
     flags.bool("all", "list the claims that agree too"),
+    SYSTEM_FLAG,
     flags.bool("json", "print one JSON object for each claim"),
 ], example = "audit.star loops.ll --report bugs")
 
@@ -114,7 +115,7 @@ for m in modules(args, analyze = False):
         failed = True
         continue
     said = statements(opt.printed)
-    functions = [f for f in seen.value.functions if not args.function or f.matches(args.function)]
+    functions = [f for f in seen.value.functions if (f.matches(args.function) if args.function else args.json or is_shown(args, f))]
     for done, f in enumerate(functions):
         matched = True
         progress("auditing %s in %s" % (f, m.name), done, len(functions))

@@ -1,6 +1,6 @@
 """Prove each loop's count, no-wrap facts and exit values with z3."""
 
-load("lib/inputs.star", "INPUTS", "modules")
+load("lib/inputs.star", "INPUTS", "SYSTEM_FLAG", "is_shown", "modules")
 
 args = flags.parse(
     "States each loop's count, no-wrap facts and exit values as SMT-LIB, from the meaning of the IR alone, and has z3 " +
@@ -10,6 +10,7 @@ args = flags.parse(
         flags.int("timeout", "the seconds that z3 gets for each query", default = 2, placeholder = "SECONDS"),
         flags.string("output", "write a file for each claim here; without z3, the default is proofs", short = "o", placeholder = "DIR"),
         flags.bool("quiet", "list only the claims that are not proved", short = "q"),
+        SYSTEM_FLAG,
     ],
     example = "scevscript prove.star kernel.c\nscevscript prove.star kernel.ll --function sum -o proofs",
 )
@@ -50,7 +51,7 @@ def prove(m, f):
 m, found = None, False
 for m in modules(args):
     for f in m.functions:
-        if not args.function or f.matches(args.function):
+        if f.matches(args.function) if args.function else is_shown(args, f):
             found = True
             prove(m, f)
 if m == None:

@@ -1,6 +1,6 @@
 """Say which induction variables strength reduction would choose, what came second, and why."""
 
-load("lib/inputs.star", "INPUTS", "every_module", "function_in")
+load("lib/inputs.star", "INPUTS", "SYSTEM_FLAG", "every_module", "function_in", "is_shown")
 load("lib/pipeline.star", "PIPELINE_FLAGS", "parse_pipeline")
 
 ABOUT = """Says, for each loop, what loop-reduce would choose, what came second, and why. It writes nothing.
@@ -13,6 +13,7 @@ args = flags.parse(ABOUT, INPUTS + PIPELINE_FLAGS + [
     flags.string("order", "rank solutions by llvm, fewest-registers, or a file that defines rank", placeholder = "ORDER"),
     flags.float("trips", "iterations to expect of a loop whose count is unknown", placeholder = "N"),
     flags.bool("candidates", "also list every candidate"),
+    SYSTEM_FLAG,
     flags.bool("json", "print one object for each loop"),
 ], example = "reduce.star loops.ll --function sum --target aarch64")
 
@@ -52,7 +53,8 @@ def before(name, options):
     options = dict({"target": args.target, "order": args.order, "trips": args.trips, "hoist": args.hoist}, **options)
 
     def explain(f):
-        for plan in lsr.plans(f, **options) if wanted in (None, f.name) else []:
+        is_wanted = f.name == wanted if wanted else args.json or is_shown(args, f)
+        for plan in lsr.plans(f, **options) if is_wanted else []:
             if args.loop in (None, plan.loop.header.name, str(plan.loop)):
                 explained.append(plan.loop.header.name)
                 show(plan)

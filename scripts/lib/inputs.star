@@ -15,12 +15,12 @@ INPUTS = [flags.arg("files", KINDS, many = True, placeholder = "FILE")] + INPUT_
 # For a command that lists loops for people.
 SYSTEM_FLAG = flags.bool("system", "also show the loops of system headers and of Rust's libraries")
 
-def modules(args, promote = True, **options):
-    """The modules of args.files, as ir.each gives them with the given options."""
+def modules(args, promote = True, paths = None, **options):
+    """The modules of some paths or else of args.files, as ir.each gives them with the given options."""
     if args.whole_program:
         eprint("note: the answers assume that no other code calls these functions, except main, or uses these variables")
     return ir.each(
-        args.files,
+        paths or args.files,
         promote = promote,
         flags = flags.split(args.cflags),
         cargo_flags = flags.split(args.cargo_flags),
@@ -29,9 +29,9 @@ def modules(args, promote = True, **options):
         **options
     )
 
-def every_module(args, promote = True):
+def every_module(args, promote = True, paths = None):
     """A list of all the modules, not yet analysed. If none can be read, the script ends."""
-    found = list(modules(args, promote, analyze = False))
+    found = list(modules(args, promote, paths, analyze = False))
     if not found:
         exit(1)
     return found
@@ -62,6 +62,22 @@ def function_in(found, name):
 
 def _described(f):
     return "%s in %s" % (f.name, f.location or f.module.name)
+
+def _endings(m):
+    """Ever longer ends of a module's path. The shortest is the same for a source file and for its IR."""
+    parts = m.name.removesuffix(".ll").removesuffix(".bc").split("/")
+    return [parts[-1].rpartition(".")[0] or parts[-1]] + ["/".join(parts[-n:]) for n in range(1, len(parts) + 1)]
+
+def paired(older, newer):
+    """Each of some modules with its other version, or None: the only one of newer whose path ends most like its own."""
+    if len(older) == 1 and len(newer) == 1:
+        return [(older[0], newer[0])]
+    by_ending = {}
+    for m in newer:
+        for ending in set(_endings(m)):
+            by_ending.setdefault(ending, []).append(m)
+    alike = [([[]] + [by_ending[ending] for ending in _endings(m) if ending in by_ending])[-1] for m in older]
+    return [(m, others[0] if len(others) == 1 else None) for m, others in zip(older, alike)]
 
 def is_shown(args, x):
     """Whether output for people lists a loop or a function. It needs SYSTEM_FLAG."""
