@@ -6,7 +6,7 @@ load("lib/rewrite.star", "change", "hint", "incoming", "is_inside", "is_rotated"
 MAX_ACCESSES = 32  # each is compared with all the others
 
 def transform(f, always = False, line_size = 64, hoist = None):
-    """Swaps where that brings fewer bytes of cache lines into each iteration; with `always`, wherever it is legal."""
+    """Swaps where that saves over a quarter of the bytes of cache lines in an iteration; with `always`, wherever it is legal."""
 
     def decide(outer):
         if len(outer.children) != 1 or outer.children[0].children:
@@ -21,8 +21,8 @@ def transform(f, always = False, line_size = 64, hoist = None):
             return refusal
         before = sum([traffic(v, inner, line_size) for v in inner.accesses])
         after = sum([traffic(v, outer, line_size) for v in inner.accesses + outer.accesses])
-        if after >= before and not always and not hint(outer, "interchange.enable"):
-            return refuse("no-gain", "the inner loop has the shorter strides already")
+        if 4 * after >= 3 * before and not always and not hint(outer, "interchange.enable"):
+            return refuse("no-gain", "its own strides are not much shorter than those of the inner loop")
         count = inner_count(outer, inner)
         if not count:
             return refuse("not-rectangular", "the inner loop is not run alike in every iteration of the outer")
