@@ -19,10 +19,10 @@ args = flags.parse(
     example = "scevscript cost.star src/ --top 10\nscevscript cost.star src/ --json > costs.json\nscevscript cost.star src/ --against costs.json",
 )
 
-def entries_of(inputs, required):
+def entries_of(paths = None):
     """The entries of the chosen functions. For people, the copies that headers make of one function count once."""
     found, seen, last = [], set(), None
-    for last in modules(inputs):
+    for last in modules(args, paths = paths):
         chosen = last.functions
         if args.function:
             chosen = [f for f in chosen if f.name == args.function] or [f for f in chosen if f.matches(args.function)]
@@ -34,7 +34,7 @@ def entries_of(inputs, required):
                 found.append(entry(f))
     if last == None:
         exit(1)
-    if required and args.function and not found:
+    if not paths and args.function and not found:
         last.function(args.function)  # fails, and suggests the nearest name
     return found
 
@@ -108,18 +108,18 @@ def older():
     saved = read_saved(args.against)
     if saved != None:
         return saved
-    return entries_of(struct(**{name: [args.against] if name == "files" else getattr(args, name) for name in dir(args)}), False)
+    return entries_of([args.against])
 
 if args.top != None and args.top < 1:
     flags.error("--top must be at least 1")
 if args.against != None:
     old = older()
-    compare(entries_of(args, True), old)
+    compare(entries_of(), old)
 elif args.json:
-    entries = entries_of(args, True)
+    entries = entries_of()
     for e in entries if args.top == None else ranked(entries)[:args.top]:
         print(record(e))
 else:
-    entries = entries_of(args, True)
+    entries = entries_of()
     print_all(entries)
     hint_at_other_files(entries)

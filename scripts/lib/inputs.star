@@ -15,8 +15,17 @@ INPUTS = [flags.arg("files", KINDS, many = True, placeholder = "FILE")] + INPUT_
 # For a command that lists loops for people.
 SYSTEM_FLAG = flags.bool("system", "also show the loops of system headers and of Rust's libraries")
 
+def _check_flags(args):
+    names = [path.lower() for path in args.files]
+    if args.cflags and names and all([name.endswith((".ll", ".bc")) for name in names]):
+        flags.error("--cflags has no effect: IR is not compiled")
+    if args.cargo_flags and not any([name.endswith(".toml") or files.exists(path + "/.") for name, path in zip(names, args.files)]):
+        flags.error("--cargo-flags has no effect: no input is a Cargo project")
+
 def modules(args, promote = True, paths = None, **options):
     """The modules of some paths or else of args.files, as ir.each gives them with the given options."""
+    if not paths:
+        _check_flags(args)
     if args.whole_program:
         eprint("note: the answers assume that no other code calls these functions, except main, or uses these variables")
     return ir.each(
