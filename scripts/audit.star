@@ -26,6 +26,7 @@ args = flags.parse(ABOUT, INPUTS + [
 ], example = "audit.star loops.ll --report bugs")
 
 COLORS = {"agrees": "green", "weaker": "cyan", "stronger": "yellow", "refuted": "red", "undecided": "dim"}
+KINDEST = ["agrees", "weaker", "stronger", "undecided", "refuted"]
 
 if args.opt_timeout < 1:
     flags.error("--opt-timeout must be at least 1")
@@ -33,31 +34,41 @@ solve = not args.no_solver and tools.find("z3") != None
 tally = {verdict: 0 for verdict in COLORS}
 reports = []
 
-def width_of(f, l, statement):
-    """The bits of a number that is printed bare. For a bound it is the widest that the loop computes with, which claims the least."""
-    values = [f.value(statement.value)] if statement.value else [w for v in l.instructions if v.opcode in ("phi", "icmp", "switch") for w in v.operands]
-    return max([v.type.bits for v in values if v.type.is_integer or v.type.is_pointer] + [1])
+def widths(f, l, statement):
+    """The bits that bare numbers may have. Older versions give no type to a constant count, so a negative one can mean several."""
+    if statement.value:
+        return [f.value(statement.value).type.bits]
+    tested = [w.type for v in l.instructions if v.opcode in ("phi", "icmp", "switch") for w in v.operands]
+    known = sorted(set([t.bits for t in tested if t.is_integer or t.is_pointer])) or [64]
+    if statement.text.isdigit():
+        return [max(known[-1], 64)]
+    return known if statement.text.removeprefix("-").isdigit() else known[-1:]
 
-def assertion(f, statement):
+def readings(f, statement):
+    """What a statement may mean, as assertions for f.audit."""
     l = f.loop(statement.header)
     if statement.text == None:
-        return (l, statement.kind, None)
-    e = scev.parse(statement.text, f, width_of(f, l, statement))
-    if statement.value and (e.kind != "addrec" or e.loop != l):
+        return [(l, statement.kind, None)]
+    parsed = [catch(scev.parse, statement.text, f, bits) for bits in widths(f, l, statement)]
+    found = [p.value for p in parsed if not p.error] or fail(parsed[-1].error)
+    if statement.value and (found[0].kind != "addrec" or found[0].loop != l):
         fail("it is no recurrence once simplified")
-    return (l, statement.kind, e)
+    return [(l, statement.kind, e) for e in found]
 
 def judge(f, said):
-    """Pairs of a statement and its verdict. One that LLVM does not make is listed if we count the loop."""
-    judged, readable = [], []
-    for s in said:
-        read = catch(assertion, f, s)
-        if read.error:
-            judged.append((s, struct(verdict = "undecided", ours = None, why = "it cannot be read: " + read.error, args = None)))
+    """Pairs of a statement and the verdict on its kindest reading. A missing count is listed if we have one."""
+    read = [catch(readings, f, s) for s in said]
+    assertions = [a for r in read for a in r.value or []]
+    audits = f.audit(assertions, args.timeout, solve) if assertions else []
+    judged = []
+    for s, r in zip(said, read):
+        if r.error:
+            audit = struct(verdict = "undecided", ours = None, why = "it cannot be read: " + r.error, args = None)
         else:
-            readable.append((s, read.value))
-    judged += zip([s for s, _ in readable], f.audit([a for _, a in readable], args.timeout, solve) if readable else [])
-    return [(s, audit) for s, audit in judged if s.text != None or audit.ours != None]
+            audit, audits = min(audits[:len(r.value)], key = lambda a: KINDEST.index(a.verdict)), audits[len(r.value):]
+        if s.text != None or audit.ours != None:
+            judged.append((s, audit))
+    return judged
 
 def in_words(s):
     if s.value:
