@@ -38,7 +38,7 @@ func declareEquivalence(r *registry) {
 	field(r, "function", "Its name.", func(x e) string { return x.Function })
 	field(r, "verdict", "One of `proved`, `tested`, `refuted`, `unchecked` and `unchanged`.", func(x e) string { return x.Verdict })
 	field(r, "why", "What is missing for a better verdict, or None.", func(x e) any { return orNone(x.Why) })
-	field(r, "internal", "Whether only its own module can call it, so that a pass which looks at the callers may rightly change what it does.",
+	field(r, "internal", "Whether the function, or a variable that its refutation sets or shows, is known only to its own module.",
 		func(x e) bool { return x.Internal })
 	field(r, "runs", "In how many runs the original is defined and the replacement agrees.", func(x e) int { return x.Runs })
 	field(r, "changed", "How many blocks of either function have no like in the other.", func(x e) int { return x.Changed })

@@ -44,7 +44,8 @@ type Equivalence struct {
 	// by a run, "unchecked", or "unchanged".
 	Verdict string
 	Why     string // what is missing for a better verdict
-	// Internal says that only its own module can call it, so a pass that looks at the callers may rightly change what it does.
+	// Internal says that the function, or a variable that its refutation sets or shows, is known only to its own module. A pass
+	// that looks at the whole module may then know that the refuting call is never made.
 	Internal bool
 
 	Runs             int // in which the original is defined and the replacement agrees
@@ -142,6 +143,7 @@ func checkOne(ctx context.Context, modules *equiv.Modules, result *Equivalence, 
 	})
 	result.Verdict, result.Why, result.Runs, result.Bound = report.Verdict.String(), report.Why, report.Same, report.Bound
 	result.Changed, result.Reached = len(report.Changed), len(report.Changed)-len(report.Unreached())
+	result.Internal = result.Internal || report.Internal
 	if result.Counterexample = counterexample(before, report); opts.Shrink && report.Verdict == equiv.Refuted {
 		scratch := modules.Clone()
 		texts := scratch.Shrink(ctx, scratch.Before.Func(result.Function), scratch.After.Func(result.Function), report.Scenario, interpreter)

@@ -2,7 +2,7 @@
 
 COLORS = {"proved": "green", "tested": "cyan", "refuted": "red", "unchecked": "yellow", "unchanged": "dim"}
 NO_SOLVER = "z3 was not found, so nothing is proved, only tested: install it (on Debian, apt install z3), or set SCEVSCRIPT_Z3 to its path"
-INTERNAL = "it is internal: if the rewrite looked at its callers, this may be a call that none of them makes"
+INTERNAL = "it is internal, or rests on a variable that is: a rewrite that looked at the whole module may still be right"
 MOST_LISTED = 12
 
 def _some(items):
@@ -43,13 +43,13 @@ def check_each(m, at_fault):
         last[0] = m.clone()
         refuted = [result for result in results if result.verdict == "refuted"]
 
-        # Of all passes, only LLVM's look at a function's callers.
+        # Of all passes, only LLVM's rely on what the rest of the module does.
         if any([not (result.internal and run.name.startswith("opt(")) for result in refuted]):
             eprint("%s: %s is the first pass at fault\n%s" % (fmt.plain(m.name), run.name, describe(refuted)))
             at_fault()
         if results:
             eprint("%s: %s changed %s" % (fmt.plain(m.name), run.name, summary(results)))
-        doubtful = [result for result in results if result.verdict in ("refuted", "unchecked")]
+        doubtful = [result for result in results if result.verdict == "refuted" or result.verdict == "unchecked" and result.changed]
         if doubtful:
             eprint(describe(doubtful))
 

@@ -59,6 +59,7 @@ type Report struct {
 	Reached map[Block]bool // by runs that agree, also in callees
 
 	Scenario *interp.Scenario // that refutes
+	Internal bool             // it sets a variable that only this module can name, or the difference lies in one
 	Machine  *interp.Machine  // that knows its addresses
 }
 

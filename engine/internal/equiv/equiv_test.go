@@ -58,6 +58,7 @@ const around = `
 @g = global i32 0
 declare void @use(ptr)
 declare i32 @next()
+declare i64 @strlen(ptr)
 declare i32 @personality(...)
 define i32 @f(i32 %n, ptr %p, ptr %q) personality ptr @personality {
 entry:
@@ -155,10 +156,11 @@ func TestRightRewritesAreProved(t *testing.T) {
 
 func TestWhatIsLeftOpenRefutesNothing(t *testing.T) {
 	for name, body := range map[string]string{
-		"frozen poison": "%r = «freeze i32 poison|add i32 5, 0»",
-		"fresh memory":  "%s = alloca i32; «%r = load i32, ptr %s|%r = add i32 5, 0»",
-		"a moved local": "«%unused = alloca i64;|» %s = alloca i32; store i32 1, ptr %s; call void @use(ptr %s); store ptr %s, ptr %p;" + zero,
-		"types apart":   "store i32 1, ptr %p, !tbaa !2; store i16 2, ptr %q, !tbaa !3; %r = «load i32, ptr %p, !tbaa !2|add i32 1, 0»",
+		"frozen poison":   "%r = «freeze i32 poison|add i32 5, 0»",
+		"fresh memory":    "%s = alloca i32; «%r = load i32, ptr %s|%r = add i32 5, 0»",
+		"a moved local":   "«%unused = alloca i64;|» %s = alloca i32; store i32 1, ptr %s; call void @use(ptr %s); store ptr %s, ptr %p;" + zero,
+		"a poison string": "«%v = call i64 @strlen(ptr %p);|%v = load i8, ptr %p; switch i8 %v, label %x []; x:»" + zero,
+		"types apart":     "store i32 1, ptr %p, !tbaa !2; store i16 2, ptr %q, !tbaa !3; %r = «load i32, ptr %p, !tbaa !2|add i32 1, 0»",
 	} {
 		before, after := rewritten(body)
 		if r := check(t, before, after, Options{Scenarios: 256}); r.Verdict == Refuted {

@@ -3,6 +3,7 @@ package equiv
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/interp"
@@ -52,6 +53,10 @@ func (c *checker) refute(scenario *interp.Scenario, trial interp.Trial) {
 	}
 	c.report.Add(s.trial, s.scenario)
 	c.report.Verdict, c.report.Scenario = Refuted, s.scenario
+	name, isGlobal := strings.CutPrefix(s.trial.Difference.Object, "@")
+	isInternal := func(g *ir.Global) bool { return g != nil && g.Internal }
+	c.report.Internal = isGlobal && isInternal(c.Before.Global(name)) ||
+		slices.ContainsFunc(s.scenario.Cells, func(cell interp.Cell) bool { return isInternal(c.pair.Original.GlobalAt(cell.Address)) })
 }
 
 func (s *shrinker) simplifyScenario() {

@@ -12,6 +12,7 @@ import (
 type Difference struct {
 	Where         string // "" if it is how they end
 	Before, After string
+	Object        string // the name of the memory that differs, such as @g, if any does
 }
 
 // IsZero reports whether there is no difference.
@@ -34,7 +35,7 @@ func (r *Result) differsFrom(got *Result) Difference {
 	case !d.IsZero() && (got.Status.Defined() || d.After != nothing):
 		return d
 	case r.Status != got.Status || !r.Value.allows(got.Value):
-		return Difference{"", r.ending(), got.ending()}
+		return Difference{"", r.ending(), got.ending(), ""}
 	case !bytes.Equal(r.Output, got.Output):
 		return outputDifference(r.Output, got.Output)
 	case r.Status == Exited: // the function that ended it has been shown the memory that it can see
@@ -49,7 +50,7 @@ func outputDifference(before, after []byte) Difference {
 	for bytes.Equal(want[line], got[line]) {
 		line++
 	}
-	return Difference{fmt.Sprintf("line %d of the output", line+1), fmt.Sprintf("%.80q", want[line]), fmt.Sprintf("%.80q", got[line])}
+	return Difference{fmt.Sprintf("line %d of the output", line+1), fmt.Sprintf("%.80q", want[line]), fmt.Sprintf("%.80q", got[line]), ""}
 }
 
 const nothing = "nothing"
@@ -66,7 +67,7 @@ func eventDifference(before, after []event) Difference {
 	shown := true
 	for i := range max(len(before), len(after)) {
 		if i >= min(len(before), len(after)) || before[i].name != after[i].name || !slices.EqualFunc(before[i].args, after[i].args, Value.allows) {
-			return Difference{fmt.Sprintf("call or volatile access %d", i+1), describe(before, i), describe(after, i)}
+			return Difference{fmt.Sprintf("call or volatile access %d", i+1), describe(before, i), describe(after, i), ""}
 		}
 		if shown = shown && len(before[i].pointees) == len(after[i].pointees) && !before[i].blind && !after[i].blind; !shown {
 			continue
@@ -83,7 +84,7 @@ func shownDifference(before, after *event, images [2]map[string]*contents) Diffe
 	for i, want := range before.pointees {
 		got := after.pointees[i]
 		if at := want.firstDifference(&got.contents, 0, min(len(want.data), len(got.data))); at >= 0 {
-			return Difference{fmt.Sprintf("byte %d behind argument %d", at, i+1), want.byteAt(at).String(), got.byteAt(at).String()}
+			return Difference{fmt.Sprintf("byte %d behind argument %d", at, i+1), want.byteAt(at).String(), got.byteAt(at).String(), ""}
 		}
 	}
 	image := func(side int, o *object) *contents {
@@ -127,7 +128,7 @@ func byteDifference(name string, at int, want, got *contents) Difference {
 	if strings.HasPrefix(name, bufferName) {
 		offset -= BufferOrigin
 	}
-	return Difference{"the byte at " + place(name, offset), want.byteAt(at).String(), got.byteAt(at).String()}
+	return Difference{"the byte at " + place(name, offset), want.byteAt(at).String(), got.byteAt(at).String(), name}
 }
 
 // memoryDifference compares the heap only if both runs allocated as often, since an allocation may be optimised away.
@@ -145,7 +146,7 @@ func memoryDifference(before, after *Result) Difference {
 			got.data = want.initial
 		}
 		if len(want.data) != len(got.data) {
-			return Difference{"the size of " + name, fmt.Sprint(len(want.data)), fmt.Sprint(len(got.data))}
+			return Difference{"the size of " + name, fmt.Sprint(len(want.data)), fmt.Sprint(len(got.data)), name}
 		}
 		if at := want.firstDifference(&got, 0, len(want.data)); at >= 0 {
 			return byteDifference(name, at, &want, &got)

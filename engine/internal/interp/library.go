@@ -112,7 +112,7 @@ func (m *Machine) text(p Value) []byte {
 	}
 	length := bytes.IndexByte(o.data[at:], 0)
 	m.undefinedIf(length < 0, "an access out of bounds")
-	return slices.Clone(m.readBytes(p, uint64(length)))
+	return slices.Clone(m.readBytes(p, uint64(length)+1)[:length]) // the terminator must not be poison either
 }
 
 func (m *Machine) print(text []byte) int {

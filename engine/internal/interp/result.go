@@ -66,8 +66,12 @@ func (r *Result) String() string {
 
 // ending is String, with a number spelled as its type says.
 func (r *Result) ending() string {
-	if r.Status == Returned && !r.Value.Poison && (r.resultType.IsInt() || r.resultType.IsFloat()) {
-		return "returned " + FormatNumber(r.Value.Bits, r.resultType)
+	switch t := r.resultType; {
+	case r.Status != Returned || r.Value.Poison:
+	case t == ir.Void:
+		return "returned"
+	case t.IsInt() || t.IsFloat():
+		return "returned " + FormatNumber(r.Value.Bits, t)
 	}
 	return r.String()
 }

@@ -162,11 +162,16 @@ func (o *Outline) Resolve(text string, identities map[string]int) string {
 	return out.String()
 }
 
+// unnamedHere finds the note that a module never compares an address, which changes nothing that it does.
+var unnamedHere = regexp.MustCompile(`^(de[^"]*\)|@[^ "]+ =[a-z_() ]*) local_unnamed_addr`)
+
 func (p *part) summary(identities map[string]int) string {
 	switch {
 	case p.isFunction():
 		header, _, _ := strings.Cut(p.text, "\n")
-		return header
+		return unnamedHere.ReplaceAllString(header, "$1")
+	case p.name[0] == '@':
+		return unnamedHere.ReplaceAllString(p.text, "$1")
 	case p.name[0] == '!' && (strings.Contains(p.text, "distinct") || strings.Contains(p.text, "{"+p.name+",") || strings.Contains(p.text, "{"+p.name+"}")):
 		if identities[p.name] == 0 {
 			identities[p.name] = len(identities) + 1
