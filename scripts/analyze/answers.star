@@ -1,5 +1,7 @@
 """What is known of a loop, in the source's terms."""
 
+LONG_NUMBER = 10  # so many digits in a bound only restate the width of a type
+
 def answer_of(l):
     """A struct of l's `kind` (counted, bounded or unknown), the `text` beside it, `notes` to follow, and its `obstacle`."""
     exact, most = l.iterations, l.max_iterations
@@ -28,6 +30,8 @@ def _total(l):
         return []
     total = l.body.total
     if total.count == None or "%" in str(total.count) and not total.count.in_source_terms or len(str(total.count)) > 80:
+        return []
+    if not total.exact and "0" * LONG_NUMBER in "".join(["0" if c.isdigit() else c for c in str(total.count).elems()]):
         return []
     return ["in all %s%s" % ("" if total.exact and l.iterations != None else "at most ", total.count)]
 

@@ -24,9 +24,9 @@ func (s *Func) placeAmongAdaptors(st *Statement, tests []ir.Block, last ir.Block
 		st.Inexact = joint && s.isGuarded(st, last) && !s.bodyPrecedes(st, last)
 		return st.Inexact
 	}
-	body := s.firstOfBody(st, last)
-	switch before := slices.DeleteFunc(tests, func(b ir.Block) bool { return body == 0 || b == body || !s.g.Dominates(b, body) }); {
-	case body == 0:
+	body := s.blocksOfBody(st, last)
+	switch before := slices.DeleteFunc(tests, func(b ir.Block) bool { return body == nil || b == body[0] || !s.g.Dominates(b, body[0]) }); {
+	case body == nil:
 		st.Inexact = true
 	case len(before) > 0:
 		st.setTest(s, before[len(before)-1])
@@ -36,15 +36,15 @@ func (s *Func) placeAmongAdaptors(st *Statement, tests []ir.Block, last ir.Block
 	return true
 }
 
-// firstOfBody returns the first block of the loop that holds code which stands after a test, or none.
-func (s *Func) firstOfBody(st *Statement, test ir.Block) ir.Block {
+// blocksOfBody returns the blocks of the loop that hold code which stands after a test, in order.
+func (s *Func) blocksOfBody(st *Statement, test ir.Block) (blocks []ir.Block) {
 	at, _ := s.seenIn(st.start.frame, s.f.Terminator(test))
 	for _, v := range s.located(st.loop) {
 		if p, ok := s.seenIn(st.start.frame, v); ok && p.compare(at) > 0 && (s.f.Op(v) != ir.OpBr || len(s.f.Args(v)) > 0) {
-			return s.f.BlockOf(v)
+			blocks = append(blocks, s.f.BlockOf(v))
 		}
 	}
-	return 0
+	return slices.Compact(blocks)
 }
 
 // maySkipItems reports whether the loop may go round without beginning the body, because the search of an adaptor
@@ -57,6 +57,8 @@ func (s *Func) maySkipItems(st *Statement, test ir.Block) bool {
 			return true
 		}
 	}
-	body := s.firstOfBody(st, test)
-	return body != 0 && slices.ContainsFunc(s.g.Latches(st.loop), func(latch ir.Block) bool { return !s.g.Dominates(body, latch) })
+	body := s.blocksOfBody(st, test)
+	return body != nil && slices.ContainsFunc(s.g.Latches(st.loop), func(latch ir.Block) bool {
+		return !slices.ContainsFunc(body, func(b ir.Block) bool { return s.g.Dominates(b, latch) })
+	})
 }

@@ -103,12 +103,30 @@ func (s *Func) note(v *variable, d ir.Debug, before ir.Value) {
 		v.home = value
 	case whole && len(ops) == 1 && ops[0] == "DW_OP_deref" && (s.f.Op(value) == ir.OpAlloca || s.isPassedInMemory(v, value)):
 		v.home = value
+	case s.mayHaveAbsorbedUse(value, v, s.position(recordLocation(d)).frame):
 	case d.Kind != ir.DebugDeclare && len(ops) == 0:
 		a.value = value
 	case d.Kind != ir.DebugDeclare:
 		a.from = value
 	}
 	v.assignments = append(v.assignments, a)
+}
+
+// mayHaveAbsorbedUse reports whether a record may be untrue. Where the only use of a phi is an operation such as n*8,
+// LLVM moves that into the phi's inputs, and leaves the records saying that the new phi is n. Such an input has no
+// record of its own, and stands later in the source than the variable.
+func (s *Func) mayHaveAbsorbedUse(phi ir.Value, v *variable, frame ir.Metadata) bool {
+	f := s.f
+	if f.Op(phi) != ir.OpPhi || s.g.IsHeader(f.BlockOf(phi)) {
+		return false
+	}
+	return slices.ContainsFunc(f.Args(phi), func(input ir.Value) bool {
+		if !f.Op(input).IsIntBinary() && f.Op(input) != ir.OpGEP || !f.IsInstr(input) || len(f.DebugUses(input)) > 0 {
+			return false
+		}
+		p, located := s.seenIn(frame, input)
+		return located && (p.line > v.line || s.positionOf(input).frame != frame)
+	})
 }
 
 // isPassedInMemory reports whether v is a parameter of a class type that the caller has put at an address.
