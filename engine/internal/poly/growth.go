@@ -264,7 +264,10 @@ func (f Facts) atomOrder(a *Atom, names Names) Order {
 
 // exponent writes p without its constant term. A constant factor has to stay.
 func (f Facts) exponent(p Poly, names Names) string {
-	if p = p.Unreduced().WithoutConstant(); len(p.terms) == 1 && p.Degree() == 1 && p.terms[0].coef.Is(1) && p.Integral() {
+	if p = p.Unreduced(); !slices.ContainsFunc(p.WithoutConstant().terms, func(t term) bool { return t.coef.Sign() > 0 }) {
+		return "(" + p.Format(names) + ")" // a depth that rises to a limit: 2^(-n) would look small
+	}
+	if p = p.WithoutConstant(); len(p.terms) == 1 && p.Degree() == 1 && p.terms[0].coef.Is(1) && p.Integral() {
 		if a := p.terms[0].atoms[0]; a.kind == maximum && a.args[1].IsZero() {
 			return f.exponent(a.args[0], names)
 		}
