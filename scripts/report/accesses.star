@@ -4,7 +4,7 @@ load("lib/nests.star", "name_of", "nest_of")
 load("top/obstacles.star", "obstacles", "place_of")
 
 MAX_DEPTH = 8  # of a nest that is plotted or compared
-MAX_PAIRS = 40
+MAX_PAIRS = 20
 MAX_NAMED = 3
 
 def _place(v, shape):
@@ -56,7 +56,7 @@ def dependences(l, accesses):
     by_base = {}
     for access in accesses:
         by_base.setdefault(access.shape and access.shape.strides[-1] and access.shape.base, []).append(access)
-    unplaced, rows, carried, apart, skipped = by_base.pop(None, []), [], set(), 0, 0
+    unplaced, rows, carried, apart, skipped = by_base.pop(None, []), [], set(), False, 0
     for same in by_base.values():
         stores = [(i, a) for i, a in enumerate(same) if a.writes]
         for n, (i, store) in enumerate(stores):
@@ -65,7 +65,7 @@ def dependences(l, accesses):
             for j, other in others:
                 first, second = (store, other) if i <= j else (other, store)
                 if not store.value.may_alias(other.value):
-                    apart += 1
+                    apart = True
                 elif store.value.address.scev == other.value.address.scev and store.value.address.scev.is_invariant(l):
                     carried.add(store.place())
                 elif len(rows) == MAX_PAIRS:
@@ -76,7 +76,7 @@ def dependences(l, accesses):
     if carried:
         notes.append("every iteration may write the same place: " + ", ".join(carried))
     if apart:
-        notes.append("%s of different fields or elements never %s" % (fmt.count(apart, "pair"), "meets" if apart == 1 else "meet"))
+        notes.append("the other pairs are different fields or elements, and never meet")
     if skipped:
         notes.append("not compared, after the first %d: %s" % (MAX_PAIRS, fmt.count(skipped, "more pair")))
     if unplaced and any([a.writes for a in accesses]):

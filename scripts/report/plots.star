@@ -5,7 +5,7 @@ load("report/accesses.star", "MAX_DEPTH", "some_of")
 
 MAX_ITERATIONS = 24  # of a variable
 MAX_STEPS = 96  # of a whole nest
-MAX_PLOTS = 6  # of variables, and of accesses; the rest are listed without one
+MAX_PLOTS = 4  # of variables, and of accesses; the rest are listed without one
 EXACT_NUMBERS = 1 << 53  # JavaScript rounds larger ones
 
 def _name_in(nest, v):
@@ -105,9 +105,10 @@ def _progression(l, e, signed):
     return "from %s by %s%s" % (start, step, " bytes" if e.type.is_pointer else "")
 
 def _counters(l):
-    """Triples of a phi, its name, and whether it is signed. The compiler's own are shown only where the source has none."""
+    """Triples of a phi, its name, and whether it is signed. The compiler's own are shown only where the source names none."""
     ivs = l.ivs
-    return [(v.phi, v.name, v.signed) for v in l.variables if v.phi in ivs] or [(v, str(v), "nuw" not in v.scev.no_wrap) for v in ivs]
+    named = [(v.phi, v.name, v.signed) for v in l.variables if v.phi in ivs]
+    return named or [(v, "%s%s" % ("the compiler's counter " if l.function.source else "", v), "nuw" not in v.scev.no_wrap) for v in ivs]
 
 def _along(e, step, l, values, length):
     """The values of an expression or a formula over one run of l. A constant step saves evaluating each."""

@@ -27,9 +27,9 @@ def _distance(c, l):
     distance = dict(zip(found.loops, found.distances)).get(l)
     return distance.constant if distance else None
 
-def _overlaps(accesses):
+def _overlaps(l, accesses):
     """The pairs of named pointers through which a store and another access may reach the same bytes."""
-    based = [(v, shape.base, writes) for v, shape, writes in accesses[:MAX_ACCESSES] if shape]
+    based = [(v, shape.base, writes) for v, shape, writes in accesses[:MAX_ACCESSES] if shape and (writes or l.writers(v))]
     pairs = set([(base, other_base) for v, base, writes in based if writes for other, other_base, _ in based if base != other_base and v.may_alias(other)])
     names = {base: base.source_text for base in set([base for pair in pairs for base in pair])}
     return [tuple(sorted([names[a], names[b]])) for a, b in pairs if names[a] and names[b] and names[a] != names[b]]
@@ -100,5 +100,5 @@ def obstacles(l, accesses = None):
             found.append("%s may change the bound %s" % ("the store to " + writer if writers[0].address and writers[0].source_text else writer, spelled(bound)))
     if not l.children:
         accesses = accesses or [(v, v.shape, v.opcode == "store") for v in l.accesses[:MAX_ACCESSES]]
-        found += ["%s and %s may overlap" % names for names in _overlaps(accesses)]
+        found += ["%s and %s may overlap" % names for names in _overlaps(l, accesses)]
     return list(set(found))

@@ -32,3 +32,7 @@ void clear(int *a, int *n) {
 void twice(int *a, int n) {
   for (int i = 0; i < n; i++) halved(a, n);
 }
+void octet(int *a, int n) {
+  for (int i = 0; i < n; i += 8)
+    a[i] = a[i + 1] = a[i + 2] = a[i + 3] = a[i + 4] = a[i + 5] = a[i + 6] = a[i + 7] = 0;
+}

@@ -116,6 +116,10 @@ async function figures() {
   expect(all(".accesses .series").length, 10);
   expectText(".reduction", "chosen"); // though the pass has options
 
+  await visit("octet"); // of 36 pairs, none goes unmentioned
+  expect(all(".pairs dt").length, 20);
+  expectText(".pairs", "not compared, after the first 20: 16 more pairs");
+
   await visit("halved"); // n no longer holds what the loop runs to
   expect(textOf(".variables h3 span"), "whole = 5");
   expect(plotted(".variables"), "0 1 2 3 4");
@@ -137,8 +141,8 @@ async function figures() {
 
 async function project() {
   expect(all("#overview")[0].hidden, false);
-  expectText("#heading", "in 10 functions of 2 files");
-  expect(textOf(".file summary"), "10figures.c\n1inlined.cpp");
+  expectText("#heading", "in 11 functions of 2 files");
+  expect(textOf(".file summary"), "11figures.c\n1inlined.cpp");
   expectText(".leading tr:nth-child(2)", "70.0%figures.c:7millions3");
   expectText(".costliest tr:nth-child(2)", "twice");
   all(".reasons button")[0].click();
@@ -155,8 +159,8 @@ async function project() {
   expect(heats[6] === 1 && heats[10] > heats[13] && heats[13] > 0 && heats[3] === 0, true);
 
   all("#by-growth")[0].click();
-  expect(listed().length, 11);
-  expect(all(".entry .weight").map(heatOf).join(""), "11111100000");
+  expect(listed().length, 12);
+  expect(all(".entry .weight").map(heatOf).join(""), "111111100000");
 
   all("#by-file")[0].click();
   await visit("user");
