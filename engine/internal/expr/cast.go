@@ -24,6 +24,10 @@ func (x *Arena) Trunc(e Expr, bits int) Expr {
 		return x.Const(c, bits)
 	case Trunc, ZExt, SExt:
 		return x.Resize(x.Arg(e, 0), bits, kind == SExt)
+	case Select:
+		if cond, yes, no := x.Arg(e, 0), x.Arg(e, 1), x.Arg(e, 2); x.Kind(yes) == Constant && x.Kind(no) == Constant {
+			return x.Select(cond, x.Trunc(yes, bits), x.Trunc(no, bits))
+		}
 	case Add, Mul, AddRec:
 		if x.Size(e) <= foldSize {
 			var buffer [8]Expr

@@ -86,6 +86,7 @@ const (
 
 func TestWhichLoopsLeaveALoadAlone(t *testing.T) {
 	const failing = "(ptr %x, i1 %c) {; br i1 %c, label %bad, label %good; bad:; WRITE %x; UNKNOWN(); unreachable; good:; ret void; }"
+	const holding = "%holder = alloca ptr; store ptr %p, ptr %holder; %x = call ptr @malloc(i64 4)"
 	const choosing = "(ptr captures(none) %x, ptr captures(none) %y, i1 %c) {; %z = select i1 %c, ptr %x, ptr %y; WRITE %z; ret void; }"
 	for _, test := range []struct {
 		name                       string
@@ -180,6 +181,14 @@ func TestWhichLoopsLeaveALoadAlone(t *testing.T) {
 		{name: "a stream", known: informed, body: "READ %p:s.first; %x = call i32 @fgetc(ptr %q)", other: "declare i32 @fgetc(ptr)"},
 		{name: "a stream in memory", body: "READ %p:s.first; %x = call i32 @fgetc(ptr %q)",
 			other: "declare i32 @fgetc(ptr); declare ptr @open_memstream(ptr, ptr)"},
+		{name: "a pointer kept in a local since before new memory escapes", known: everybody, before: holding,
+			body: "%y = load ptr, ptr %holder; READ %y; WRITE %x; store ptr %x, ptr %r"},
+		{name: "a pointer that may be replaced by new memory", before: holding,
+			body: "%y = load ptr, ptr %holder; READ %y; WRITE %x; store ptr %x, ptr %holder"},
+		{name: "a pointer kept in a local since after new memory escapes", before: holding + "; store ptr %x, ptr %holder",
+			body: "%y = load ptr, ptr %holder; READ %y; WRITE %x; store ptr %x, ptr %r"},
+		{name: "a pointer kept in a local that has escaped", before: holding + "; UNKNOWN(ptr %holder)",
+			body: "%y = load ptr, ptr %holder; READ %y; WRITE %x; store ptr %x, ptr %r"},
 		{name: "a weak body", body: "READ %p; call void @g()", other: "define weak void @g() {; ret void; }"},
 		{name: "a body that may be exchanged", known: informed, body: "READ %p; call void @g()", other: "define linkonce_odr void @g() {; ret void; }"},
 		{name: "writes on the way out", known: everybody, body: "READ %p; call void @g(ptr %p, i1 %c)", other: "define void @g" + failing},

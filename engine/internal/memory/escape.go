@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 )
@@ -86,6 +88,40 @@ func (m *Function) escapedBy(object, v ir.Value) bool {
 		m.scanned += len(blocks)
 	}
 	return m.hasCome(m.reentry, v) || m.hasCome(m.value(object).escape, v)
+}
+
+// heldBeforeEscape reports whether v loads a pointer that has lain in private memory since before the nest in which an
+// object first escapes, as with s = z->s in a loop that hands a new buffer to a callback. It cannot lead to that object.
+func (m *Function) heldBeforeEscape(v, object ir.Value) bool {
+	nest := m.g.Outermost(m.g.LoopOfValue(v))
+	if m.f.Op(v) != ir.OpLoad || nest == flow.NoLoop || m.value(object).escape != (moment{block: m.g.Header(nest)}) {
+		return false
+	}
+	if m.value(v).held == unasked {
+		held := no
+		if m.staysPrivate(v, nest) {
+			held = yes
+		}
+		m.value(v).held = held
+	}
+	return m.value(v).held == yes
+}
+
+// staysPrivate reports whether a load reads one place of an object that has not escaped, and the nest does not write it.
+// Only writes based on that object can, so this needs no rule that would lead back here.
+func (m *Function) staysPrivate(load ir.Value, nest flow.Loop) bool {
+	g, loc, all := m.g, m.Of(load), m.inLoop(&m.writes, nest)
+	if !IsPlain(m.f, load) || len(all) > maxWrites || g.InLoop(nest, g.BlockOf(loc.object)) || loc.far.base != loc.object ||
+		g.Irreducible(flow.NoLoop) && !m.precedesCycles(g.BlockOf(load)) || m.hasCome(m.reentry, load) ||
+		(loc.kind > allocation || m.escapedBy(loc.object, load)) && !m.isSole(loc.object) {
+		return false
+	}
+	return !slices.ContainsFunc(all, func(w ir.Value) bool {
+		return m.touches(w, writes, func(other Location, _ effect) bool {
+			meant := other.far.hi-other.far.lo <= maxScalar || typesMeet(loc.tag, other.tag)
+			return other.kind == everything || loc.sameObject(&other) && (other.far.base != loc.object || loc.far.overlaps(other.far.span) && meant)
+		})
+	})
 }
 
 // precedesCycles reports whether b, and the nest around it, come before every cycle that is no loop.

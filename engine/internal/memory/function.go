@@ -34,8 +34,17 @@ type Function struct {
 type valueState struct {
 	address   int32     // 1 + its index in addresses
 	escape    moment    // from which it may have escaped
+	held      answer    // whether it is a load that staysPrivate
 	invariant flow.Loop // 1 + the outermost loop in which it does not change
 }
+
+type answer uint8
+
+const (
+	unasked answer = iota
+	no
+	yes
+)
 
 // New returns the memory of f, whose control flow is g. A nil view knows no other function.
 func New(f *ir.Func, g *flow.Graph, view *View) *Function {
@@ -76,7 +85,7 @@ func (m *Function) forget(v ir.Value) {
 		m.objects[v] = 0
 	}
 	if int(v) < len(m.values) {
-		m.values[v].address, m.values[v].invariant = 0, 0
+		m.values[v].address, m.values[v].invariant, m.values[v].held = 0, 0, unasked
 	}
 }
 

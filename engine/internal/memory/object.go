@@ -166,6 +166,8 @@ func (m *Function) separate(a, b Location, written bool) bool {
 		return false
 	case a.kind.exclusive() && (b.kind <= variable || b.kind == errno || !m.escapedBy(a.object, b.since)):
 		return true
+	case a.kind.exclusive() && m.heldBeforeEscape(b.since, a.object):
+		return true
 	case a.kind == foreign && m.isSole(a.object), b.kind == foreign && m.isSole(b.object):
 		return true
 	case a.kind != variable || b.kind == shared:

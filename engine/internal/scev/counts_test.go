@@ -91,6 +91,19 @@ func TestCounts(t *testing.T) {
 			"%v = load volatile i1, ptr %p; %m1 = add nsw i8 %m, 1; %l2 = select i1 %v, i8 %m1, i8 %l; %h2 = select i1 %v, i8 %h, i8 %m; %more = icmp slt i8 %l2, %h2"}, "loaded-value <= 6"},
 		"pointer walk": {loop{before: "%w = zext i8 %n to i64; %end = getelementptr inbounds [3 x i32], ptr %p, i64 %w", guard: "icmp ne i8 %n, 0", phis: "%q = ptr %p, %r",
 			body: "%r = getelementptr inbounds i8, ptr %q, i64 12; %more = icmp ne ptr %r, %end"}, "(-1 + (zext i8 %n to i64)) <= 254"},
+		"doubles until it wraps": {loop{attributes: "mustprogress", phis: "%i = i8 %a, %j", body: "%j = shl i8 %i, 1; %more = icmp ult i8 %i, %n"}, "stride-sign <= 8"},
+		"may double for ever":    {loop{phis: "%i = i8 %a, %j", body: "%j = shl i8 %i, 1; %more = icmp ult i8 %i, %n"}, "stride-sign"},
+		"a multiple of the step": {loop{guard: "icmp ne i8 %s, 0", before: "%q = udiv i8 %n, %s; %last = mul i8 %q, %s", phis: up,
+			body: "%j = add i8 %i, %s; %more = icmp ne i8 %i, %last"}, "(%n /u %s) <= 255"},
+		"truncated exactly": {loop{guard: "icmp sgt i8 %n, 0", phis: "%i = i16 0, %j",
+			body: "%j = add nuw i16 %i, 3; %k = trunc nuw i16 %j to i8; %more = icmp slt i8 %k, %n"}, "((-1 + %n) /u 3) <= 42"},
+		"checked in a wider type": {loop{guard: "icmp slt i8 %a, %n", before: "%w = sext i8 %a to i16", phis: "%i = i16 %w, %j",
+			body: "%j = add nsw i16 %i, 3; %k = trunc i16 %j to i8; %fits = icmp slt i16 %i, 125; %on = icmp slt i8 %k, %n; %more = and i1 %fits, %on"},
+			"((zext i8 select(((3 + %a) slt %n), (1 + ((-4 + (-1 * %a) + %n) /u 3)), 0) to i16) umin ((127 + (-1 * (sext i8 %a to i16))) /u 3)) <= 85"},
+		"uneven steps in memory": {loop{phis: up, body: "%j = add i8 %i, 1; %v = load i8, ptr %p; %odd = and i8 %i, 1; %by = add i8 %odd, 2; " +
+			"%w = add nuw i8 %v, %by; store i8 %w, ptr %p; %more = icmp ult i8 %v, 100"}, "loaded-value <= 50"},
+		"a long constant loop": {loop{phis: "%i = i32 0, %j", body: "%k = udiv i32 %i, 128; %l = add i32 %k, 1; %j = add i32 %i, %l; %more = icmp ult i32 %i, 16384"},
+			"698 <= 698"},
 		"too wide": {loop{phis: "%i = i2000 0, %j", body: "%j = add i2000 %i, 1; %more = icmp ne i2000 %j, 9"}, "width-limit"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,6 +1,8 @@
 package count
 
 import (
+	"cmp"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/flow"
@@ -50,6 +52,8 @@ func (cn *counter) solveEquality(t test) limit {
 		result = cn.reachesZero(start, c, flags != 0 && len(cn.G.Exits(l)) == 1, cn.Entry(l))
 	} else if flags != 0 || cn.isPowerOfTwo(step, start, l) || cn.isPowerOfTwo(x.Neg(step), start, l) {
 		result = cn.reachesZeroDirectly(start, step, cn.Entry(l))
+	} else if steps := cmp.Or(cn.cancelFactor(x.Neg(start), step, cn.Entry(l)), cn.cancelFactor(start, x.Neg(step), cn.Entry(l))); steps != expr.None {
+		result = limit{count: steps, rule: reaching}
 	} else {
 		return limit{why: unknownStride}
 	}
@@ -130,7 +134,8 @@ func (cn *counter) cancelFactor(distance, speed expr.Expr, at proof.Point) expr.
 		quotient = x.Add(quotient, x.Scale(cofactor, factor.Div(scale)))
 	}
 	product := cn.RangeAt(quotient, at).U.Hi.Mul(cn.RangeAt(speed, at).U.Hi)
-	if !product.Fits(x.Bits(distance), false) || cn.distribute(quotient, speed) != distance {
+	roundsDown := x.Kind(quotient) == expr.UDiv && x.Arg(quotient, 1) == speed
+	if !roundsDown && !product.Fits(x.Bits(distance), false) || cn.distribute(quotient, speed) != distance {
 		return expr.None
 	}
 	return quotient

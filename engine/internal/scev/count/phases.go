@@ -13,7 +13,7 @@ const inPhases argument = "every path lowers one of these and raises none before
 
 const (
 	maxPhases = 3
-	phaseFuel = 250     // cases; most searches fail
+	phaseFuel = 250     // cases, with those of the other rules; most searches fail
 	maxRaise  = 1 << 16 // by a constant, in one iteration
 )
 

@@ -21,7 +21,7 @@ import (
 
 // Limits. Reaching one costs only precision.
 const (
-	runFuel    = 600 // cases examined for one loop
+	runFuel    = 400 // cases examined for one loop
 	proofFuel  = 160 // and for one question
 	maxEntries = 256 // values read on one path
 	maxGuards  = 24  // branches passed on the way to one point
@@ -57,8 +57,8 @@ func New(ev *evolution.Evolution, l flow.Loop) *Run {
 	return &Run{ev: ev, loop: l, fuel: runFuel}
 }
 
-// Ration leaves the proofs from now on no more than so many cases to examine.
-func (r *Run) Ration(fuel int) { r.fuel = min(r.fuel, fuel) }
+// Ration lowers the number of cases that all proofs about the loop may examine, those so far included.
+func (r *Run) Ration(fuel int) { r.fuel -= runFuel - fuel }
 
 // A site is a value, a block or an expression in one iteration. In an inner loop it means the last time that it ran.
 type site struct {
