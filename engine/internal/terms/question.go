@@ -58,20 +58,60 @@ func (q *question) readBranches() {
 			}
 		})
 	}
+	q.hasty, q.tries = true, 0 // the rest mostly shorten the formula, and there may be many
+	subjects := q.subjects()
 	for branch := range q.Source.Above(q.loop) {
+		isGiven := !slices.Contains(guards, branch) && (q.Source.Precedes(branch, q.loop) || q.isCheck(branch))
+		if isGiven && len(q.given) >= maxGiven || q.endsCountedLoop(branch) {
+			continue
+		}
 		var tests []test
 		q.conjuncts(branch, func(t test) {
+			if isGiven && (t.e == expr.None || !q.x.Any(t.e, func(part expr.Expr) bool { return subjects[q.subject(part)] })) {
+				return
+			}
 			if t.e = q.within(q.leaves, t.e); t.e != expr.None {
 				tests = append(tests, t)
 			}
 		})
-		if !slices.Contains(guards, branch) && (q.Source.Precedes(branch, q.loop) || q.isCheck(branch)) {
+		if isGiven {
 			q.given = append(tests, q.given...)
 		} else {
 			q.guards = append(tests, q.guards...)
 		}
 	}
 	q.readOuterLoops()
+}
+
+// subject returns what a part of an expression is about: itself if it is a leaf, or the iterations of its loop.
+func (n *namer) subject(part expr.Expr) expr.Expr {
+	switch x := n.x; {
+	case x.Kind(part) == expr.AddRec:
+		return x.AddRec(x.Loop(part), x.Int(0, 1), x.Int(1, 1))
+	case len(x.Args(part)) == 0 && x.Kind(part) != expr.Constant:
+		return part
+	}
+	return expr.None
+}
+
+// subjects returns those of the question's terms. A test that has none of them is not worth renaming.
+func (q *question) subjects() map[expr.Expr]bool {
+	found := map[expr.Expr]bool{}
+	for _, leaf := range q.leaves {
+		q.x.Any(q.names[leaf].value, func(part expr.Expr) bool {
+			found[q.subject(part)] = true
+			return false
+		})
+	}
+	delete(found, expr.None)
+	return found
+}
+
+// endsCountedLoop reports whether a branch is the one way out of an earlier loop, whose count says all that it can.
+func (q *question) endsCountedLoop(b source.Branch) bool {
+	g := q.scev.G
+	l := g.LoopOfValue(b.At)
+	return l != flow.NoLoop && !g.Contains(l, q.loop) && len(g.Exits(l)) == 1 && q.scev.Count(l).Exact != expr.None
 }
 
 // assume adds conditions that the formula may take to hold.

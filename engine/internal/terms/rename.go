@@ -22,7 +22,7 @@ type namer struct {
 	whole   bool // name the largest parts that a variable holds, and not the smallest
 	greedy  bool // and even those that the loop goes on to change, or that lie in memory
 	anyTime bool // take a load for what its place holds now, as a message about that very load may
-	hasty   bool // the name is only for a message, of which there are many, so the search is short
+	hasty   bool // little depends on the name, as for a message, so the search is short
 
 	holders  []holder  // nil until needed; the best names first
 	places   []reading // nil until needed
@@ -135,6 +135,9 @@ func (n *namer) asComputed(e expr.Expr) expr.Expr {
 // renameGreedily names e, or as many terms of a sum as it can, by any variable or place that holds them; or gives None.
 func (n *namer) renameGreedily(e expr.Expr) expr.Expr {
 	x := n.x
+	if n.tries++; n.hasty && n.tries > maxTries {
+		return expr.None
+	}
 	best, use, sign := e, func() expr.Expr { return expr.None }, apint.Int{}
 	try := func(value expr.Expr, name func() expr.Expr) {
 		if x.Bits(value) != x.Bits(e) || x.Kind(value) != expr.Add && value != e {

@@ -27,9 +27,10 @@ import (
 const (
 	maxTerms      = 32
 	maxDepth      = 12 // of names within names, as in a->b[c->d]
-	maxTries      = 96 // variables that are tried, for a message, to restate what has no name
+	maxTries      = 96 // variables that are tried, in haste, to restate what has no name
 	maxPromises   = 16 // instructions whose no-wrap flags are read
 	plainLength   = 48 // of a formula that needs no other names
+	maxGiven      = 12 // tests above a loop that are taken as facts
 	maxAnchors    = 4  // pointers from which distances are tried
 	maxOuterLoops = 3  // whose counts are taken as facts
 	fuel          = 60_000
