@@ -125,6 +125,7 @@ type checker struct {
 	pair          *interp.Pair
 	sampler       *sampler
 	report        Report
+	waits         int
 	doubt         string // a difference that is no refutation, and stands in the way of calling the pair tested
 }
 

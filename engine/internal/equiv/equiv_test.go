@@ -180,6 +180,14 @@ func TestCodeThatNoRunReachedIsNotTested(t *testing.T) {
 	}
 }
 
+func TestAReplacementThatIsFarSlowerIsWaitedFor(t *testing.T) {
+	before, after := rewritten("%t = trunc i32 %n to i16; %w = «sext|zext» i16 %t to i32; %bit = and i32 %w, -32768;" + enter +
+		strings.Replace(repeat, "%n", "%bit", 1) + "%r = add i32 %j, 0")
+	if r := check(t, before, after, Options{Scenarios: 32}); r.Verdict != Refuted || !strings.Contains(r.Difference, "after: returned 32768") {
+		t.Errorf("it is %v: %s%s", r.Verdict, r.Difference, r.Why)
+	}
+}
+
 func TestShrinkKeepsTheDifference(t *testing.T) {
 	before, after := rewritten("%c = icmp eq i32 %n, 77; br i1 %c, label %other, label %x; other: call void @use(ptr %q); br label %x; " +
 		"x: store i32 3, ptr @g; %r = add i32 %n, «1|2»")

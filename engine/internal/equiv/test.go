@@ -15,6 +15,7 @@ const (
 	longRunSteps = 2_000_000
 	longRuns     = 6
 	thorough     = 64 // with fewer scenarios, long runs would take most of the time
+	maxWaits     = 3  // for a replacement that runs far longer than the original
 	persistence  = 4  // how many times more scenarios are tried while changed blocks are unreached
 )
 
@@ -70,6 +71,12 @@ func (c *checker) explore(s *interp.Scenario, steps int) int {
 
 func (c *checker) try(s *interp.Scenario) {
 	trial := c.pair.Try(s)
+	if outlasts(trial) && !c.Impatient && c.waits < maxWaits { // if it ends after all, its result can be compared
+		c.waits++
+		c.pair.Grace = longRunSteps
+		trial = c.pair.Try(s)
+		c.pair.Grace = 0
+	}
 	if !trial.Difference.IsZero() {
 		if why := c.objection(s, trial); why != "" {
 			trial = interp.Trial{Skip: &interp.Result{Status: interp.Unsupported, Why: why}}
@@ -86,6 +93,11 @@ func (c *checker) try(s *interp.Scenario) {
 	}
 }
 
+// outlasts reports whether the only difference is that the replacement has not ended yet.
+func outlasts(trial interp.Trial) bool {
+	return !trial.Difference.IsZero() && trial.Difference.Where == "" && trial.After.Status == interp.Stopped
+}
+
 // objection says why a difference is no proof that the replacement is wrong, or returns "".
 func (c *checker) objection(s *interp.Scenario, trial interp.Trial) string {
 	if c.mayBreakAliasing(s) {
@@ -98,7 +110,7 @@ func (c *checker) objection(s *interp.Scenario, trial interp.Trial) string {
 			doubt = fmt.Sprintf("the runs differ, but that may rest on what is known of @%s, which is declared otherwise after", name)
 		}
 	}
-	if trial.After.Status == interp.Stopped && trial.Difference.Where == "" && !c.Impatient {
+	if outlasts(trial) && !c.Impatient {
 		doubt = fmt.Sprintf("on one input the original ends after %d instructions, and the replacement has not after %d", trial.Before.Steps, trial.After.Steps)
 	}
 	c.doubt = cmp.Or(c.doubt, doubt)

@@ -14,6 +14,7 @@ const slowdown = 50
 type Pair struct {
 	Before, After         *ir.Func
 	Original, Replacement *Machine
+	Grace                 int // the replacement may take at least so many steps, however few the original takes
 }
 
 // NewPair returns a pair whose machines observe, and have their globals at the same addresses.
@@ -21,7 +22,7 @@ func NewPair(ctx context.Context, before, after *ir.Func, opts Options) *Pair {
 	opts.Observe = true
 	original := New(ctx, before.Module, opts)
 	opts.Like = before.Module
-	return &Pair{before, after, original, New(ctx, after.Module, opts)}
+	return &Pair{Before: before, After: after, Original: original, Replacement: New(ctx, after.Module, opts)}
 }
 
 // SetSteps changes the most instructions in one run of the original.
@@ -43,7 +44,7 @@ func (p *Pair) Try(s *Scenario) Trial {
 		t.Skip = t.Before
 		return t
 	}
-	p.Replacement.opts.Steps = slowdown * (t.Before.Steps + 1000)
+	p.Replacement.opts.Steps = max(slowdown*(t.Before.Steps+1000), p.Grace)
 	t.After = p.Replacement.Play(p.After, s)
 	switch d := t.Before.differsFrom(t.After); {
 	case t.After.Status == Unsupported || p.Original.ctx.Err() != nil:
