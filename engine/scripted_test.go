@@ -3,6 +3,7 @@ package engine_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -277,7 +278,7 @@ func (w *nestWriter) address(counters []string, step int) string {
 
 // BenchmarkScriptedPasses should take ten times as long on ten times the loops.
 func BenchmarkScriptedPasses(b *testing.B) {
-	for name := range scripted {
+	for _, name := range append(slices.Sorted(maps.Keys(scripted)), "licm") {
 		pipeline := pipelineOf(b, name+",simplifycfg")
 		for _, nests := range []int{100, 1000} {
 			text := nestsInARow(nests)
@@ -290,7 +291,7 @@ func BenchmarkScriptedPasses(b *testing.B) {
 	}
 }
 
-// nestsInARow gives every pass something to change in each fifth nest.
+// nestsInARow gives every pass something to change in each seventh nest.
 func nestsInARow(count int) string {
 	bodies := []string{
 		"%at# = getelementptr i32, ptr %p, i64 %j#\n store i32 0, ptr %at#",
@@ -298,6 +299,8 @@ func nestsInARow(count int) string {
 		"%at# = getelementptr [64 x i64], ptr %p, i64 %j#, i64 %i#\n store i64 %j#, ptr %at#",
 		"%first# = icmp eq i64 %j#, 0\n store i1 %first#, ptr %p",
 		"",
+		"%x# = load i64, ptr %q\n %y# = add i64 %x#, %j#\n store i64 %y#, ptr %q",
+		"%at# = getelementptr i64, ptr %p, i64 %j#\n %x# = load i64, ptr %q\n store i64 %x#, ptr %at#",
 	}
 	const nest = `br label %outer#
 outer#:
