@@ -10,6 +10,8 @@ import (
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
+
+	"scevscript/engine"
 )
 
 // An object is a Go value of a declared type, or with a nil self, a module.
@@ -150,6 +152,10 @@ func (o object) Hash() (uint32, error) {
 }
 
 func (o object) comparable() bool {
+	switch o.self.(type) {
+	case engine.Value, engine.Loop, engine.Block, engine.Function: // the usual keys, spared the reflection
+		return true
+	}
 	return o.self == nil || !o.scope.isRecord && reflect.ValueOf(o.self).Comparable()
 }
 

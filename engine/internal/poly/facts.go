@@ -59,14 +59,16 @@ func (c Constraint) equal(d Constraint) bool { return c.nonZero == d.nonZero && 
 type Facts []Constraint
 
 // With returns f and more constraints.
-func (f Facts) With(more ...Constraint) Facts {
-	f = slices.Clip(f)
+func (f Facts) With(more ...Constraint) Facts { return slices.Clip(f).add(more...) }
+
+// add is With for facts that nothing else shares.
+func (f Facts) add(more ...Constraint) Facts {
 	for _, c := range more {
 		if value, ok := c.p.Constant(); ok && value.Sign() >= 0 || slices.ContainsFunc(f, c.equal) {
 			continue
 		}
 		if plainer := c.plainer(); plainer != nil && c.p.meter().Spend(len(f)+c.p.Size()) {
-			f = f.With(plainer...)
+			f = f.add(plainer...)
 		} else {
 			f = append(f, c)
 		}
@@ -124,11 +126,11 @@ func (f Facts) Substitute(a *Atom, value Poly) Facts {
 	var result Facts
 	for _, c := range f {
 		if !c.p.Mentions(a) {
-			result = result.With(c)
+			result = result.add(c)
 		} else if p := c.p.Substitute(a, value); c.nonZero {
-			result = result.With(Differ(p, Poly{}))
+			result = result.add(Differ(p, Poly{}))
 		} else {
-			result = result.With(AtLeast(p, Poly{}))
+			result = result.add(AtLeast(p, Poly{}))
 		}
 	}
 	return result

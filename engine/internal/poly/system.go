@@ -203,18 +203,21 @@ func (s *system) add(coefs *[maxColumns]int64, constant apint.Int, sources uint6
 // cheapest returns the column to eliminate next, or 0. Elimination loses
 // nothing when all the coefficients on one side are 1, so those go first.
 func (s *system) cheapest() int {
-	best, bestCost := 0, 0
-	for column := 1; column < len(s.columns); column++ {
-		var count, steep [2]int
-		for i := range s.rows {
-			if c := s.rows[i].coefs[column]; c != 0 {
+	var counts, steeps [maxColumns][2]int32
+	for i := range s.rows {
+		for column, c := range s.rows[i].coefs[:len(s.columns)] {
+			if c != 0 {
 				side := min(max(c, 0), 1)
-				count[side]++
+				counts[column][side]++
 				if c != 1 && c != -1 {
-					steep[side] = 1
+					steeps[column][side] = 1
 				}
 			}
 		}
+	}
+	best, bestCost := 0, int32(0)
+	for column := 1; column < len(s.columns); column++ {
+		count, steep := counts[column], steeps[column]
 		cost := count[0]*count[1] - count[0] - count[1] + steep[0]*steep[1]*maxRows*maxRows
 		if count[0]+count[1] > 0 && (best == 0 || cost < bestCost) {
 			best, bestCost = column, cost
