@@ -16,7 +16,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first", 0, "the first seed of the generated programs")
-	seeds     = flag.Uint64("seeds", 40, "how many programs to generate")
+	seeds     = flag.Uint64("seeds", 80, "how many programs to generate")
 )
 
 // nearMisses returns claims that are close to true ones, and so often false on few inputs.
@@ -81,7 +81,7 @@ func TestNothingThatARunRefutesIsProved(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(programs, "programs had false claims, of the kinds", kinds); programs < int(*seeds)/3 {
+	if t.Log(programs, "programs had false claims, of the kinds", kinds); programs < int(*seeds)/5 {
 		t.Errorf("only %d of %d programs had a false claim", programs, *seeds)
 	}
 }
