@@ -104,7 +104,8 @@ func TestCounts(t *testing.T) {
 			"%w = add nuw i8 %v, %by; store i8 %w, ptr %p; %more = icmp ult i8 %v, 100"}, "loaded-value <= 50"},
 		"a long constant loop": {loop{phis: "%i = i32 0, %j", body: "%k = udiv i32 %i, 128; %l = add i32 %k, 1; %j = add i32 %i, %l; %more = icmp ult i32 %i, 16384"},
 			"698 <= 698"},
-		"too wide": {loop{phis: "%i = i2000 0, %j", body: "%j = add i2000 %i, 1; %more = icmp ne i2000 %j, 9"}, "width-limit"},
+		"low zeros": {loop{guard: "icmp ne i8 %n, 0", phis: down, body: "%j = ashr i8 %i, 1; %k = and i8 %i, 1; %more = icmp eq i8 %k, 0"}, "cttz(%n) <= 7"},
+		"too wide":  {loop{phis: "%i = i2000 0, %j", body: "%j = add i2000 %i, 1; %more = icmp ne i2000 %j, 9"}, "width-limit"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := c.parse(t)

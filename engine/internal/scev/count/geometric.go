@@ -42,8 +42,9 @@ func (cn *counter) asShrinking(phi *evolution.Phi) (s shrinking, ok bool) {
 //	for (x = a; x > n; x /= 10)
 //	for (x = a; x < n; x *= 2)
 //	for (x = a; x != 0; x &= x - 1)
+//	for (x = a; (x & 1) == 0; x >>= 1)
 //
-// The counts are a number of digits, or of one bits. Dividing and clearing cannot wrap. Multiplying needs a flag, or a
+// The counts are a number of digits, of one bits or of low zeros. Dividing and clearing cannot wrap. Multiplying needs a flag, or a
 // bound small enough for the product of the last passing value to fit.
 func (cn *counter) solveGeometric(t test) limit {
 	x := cn.X
@@ -51,6 +52,9 @@ func (cn *counter) solveGeometric(t test) limit {
 		return limit{}
 	}
 	if result := cn.solveMagnitude(t); result.count != expr.None {
+		return result
+	}
+	if result := cn.solveLowZeros(t); result.count != expr.None {
 		return result
 	}
 	phi, next := cn.TestedPhi(t.Left, t.loop)
@@ -87,6 +91,26 @@ func (cn *counter) clearsLowestBit(phi *evolution.Phi) bool {
 	self := cn.X.Unknown(phi.Value)
 	p, q, less := cn.Operand(phi.Next, 0), cn.Operand(phi.Next, 1), cn.X.Plus(self, -1)
 	return p == self && q == less || p == less && q == self
+}
+
+// solveLowZeros handles "x is even" for an x that is halved. Halving an even number is exact however it rounds, so each step
+// drops one of the zeros at the bottom. Only 0 never runs out of them.
+func (cn *counter) solveLowZeros(t test) limit {
+	x := cn.X
+	even := t.Pred == ir.EQ && x.Is(t.Right, 0) || t.Pred == ir.NE && x.Is(t.Right, 1)
+	if !even || x.Kind(t.Left) != expr.Trunc || x.Bits(t.Left) != 1 {
+		return limit{}
+	}
+	phi, next := cn.TestedPhi(x.Arg(t.Left, 0), t.loop)
+	if phi == nil || next {
+		return limit{}
+	}
+	if s, ok := cn.asShrinking(phi); !ok || !s.divisor.Is(2) {
+		return limit{}
+	}
+	result := limit{count: x.Count(expr.Cttz, phi.First), rule: dividing}
+	cn.orUnless(&result, cn.SimplifyCondition(x.ICmp(ir.EQ, phi.First, x.Int(0, x.Bits(phi.First))), cn.Entry(t.loop)), irregularCounter)
+	return result
 }
 
 // solveMagnitude handles "x + c >u 2c", which is how a compiler writes |x| > c, for a signed division.
