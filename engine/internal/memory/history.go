@@ -44,6 +44,7 @@ func (m *Function) History(loc Location, at ir.Value) iter.Seq[Event] {
 				switch fuel--; {
 				case fuel < 0:
 					return
+				case m.storesBeside(v, &loc):
 				case !constant && (m.f.Op(v) != ir.OpLoad || !IsPlain(m.f, v)) && m.affects(v, &loc, oneIteration, writes):
 					if !yield(Event{Kind: Write, Value: v}) {
 						return
@@ -66,6 +67,15 @@ func (m *Function) History(loc Location, at ir.Value) iter.Seq[Event] {
 			accesses = m.inBlock(&m.accesses, b)
 		}
 	}
+}
+
+// storesBeside is a quick test for the commonest write that leaves a location alone: one to another field.
+func (m *Function) storesBeside(v ir.Value, loc *Location) bool {
+	if m.f.Op(v) != ir.OpStore || !IsPlain(m.f, v) {
+		return false
+	}
+	at := m.addressOf(m.f.Arg(v, 1)).near
+	return at.base == loc.near.base && !spanOf(m.f, m.f.Type(m.f.Arg(v, 0))).shifted(at.least, at.most).overlaps(loc.near.span)
 }
 
 // LastWrite returns the last instruction before another in its block that may write memory, or none.
