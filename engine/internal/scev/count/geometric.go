@@ -43,6 +43,7 @@ func (cn *counter) asShrinking(phi *evolution.Phi) (s shrinking, ok bool) {
 //	for (x = a; x < n; x *= 2)
 //	for (x = a; x != 0; x &= x - 1)
 //	for (x = a; (x & 1) == 0; x >>= 1)
+//	for (x = a; x > 0; x -= x & -x)
 //
 // The counts are a number of digits, of one bits or of low zeros. Dividing and clearing cannot wrap. Multiplying needs a flag, or a
 // bound small enough for the product of the last passing value to fit.
@@ -70,8 +71,10 @@ func (cn *counter) solveGeometric(t test) limit {
 	if factor, rest := x.SplitFactor(phi.Following); x.Value(rest) == phi.Value && !factor.Is(1) {
 		return cn.solveGrowing(t, phi, factor.Unsigned(x.Bits(rest)), next)
 	}
-	if t.Pred == ir.UGT && x.Is(t.Right, 0) && cn.clearsLowestBit(phi) {
-		return limit{count: cn.skipFirst(x.Count(expr.Ctpop, phi.First), next, cn.Entry(t.loop)), sticks: true, rule: clearing}
+	if (t.Pred == ir.UGT || t.Pred == ir.SGT) && x.Is(t.Right, 0) && cn.clearsLowestBit(phi) {
+		// Clearing keeps a negative number from being positive, and a positive one from being negative.
+		start := cn.ExtremeOf(expr.MaxKind(t.Pred.IsSigned()), phi.First, t.Right, cn.Entry(t.loop))
+		return limit{count: cn.skipFirst(x.Count(expr.Ctpop, start), next, cn.Entry(t.loop)), sticks: true, rule: clearing}
 	}
 	return limit{}
 }
@@ -85,12 +88,18 @@ func (cn *counter) skipFirst(count expr.Expr, next bool, at proof.Point) expr.Ex
 }
 
 func (cn *counter) clearsLowestBit(phi *evolution.Phi) bool {
-	if cn.F.Op(phi.Next) != ir.OpAnd {
-		return false
+	f, self := cn.F, cn.X.Unknown(phi.Value)
+	masks := func(v ir.Value, mask expr.Expr) bool {
+		if f.Op(v) != ir.OpAnd {
+			return false
+		}
+		p, q := cn.Operand(v, 0), cn.Operand(v, 1)
+		return p == self && q == mask || p == mask && q == self
 	}
-	self := cn.X.Unknown(phi.Value)
-	p, q, less := cn.Operand(phi.Next, 0), cn.Operand(phi.Next, 1), cn.X.Plus(self, -1)
-	return p == self && q == less || p == less && q == self
+	if op := f.Op(phi.Next); op == ir.OpSub || op == ir.OpXor {
+		return f.Arg(phi.Next, 0) == phi.Value && masks(f.Arg(phi.Next, 1), cn.X.Neg(self))
+	}
+	return masks(phi.Next, cn.X.Plus(self, -1))
 }
 
 // solveLowZeros handles "x is even" for an x that is halved. Halving an even number is exact however it rounds, so each step

@@ -44,6 +44,7 @@ func countingRules() []rule {
 func boundingRules() []rule {
 	return []rule{
 		{"euclid", (*counter).boundEuclid},
+		{"factoring", (*counter).boundFactoring},
 		{"closing", (*counter).boundClosing},
 	}
 }
