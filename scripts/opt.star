@@ -64,6 +64,8 @@ if args.list_passes:
     print(fmt.table(passes.known.items()))
 elif not args.files:
     flags.error("missing FILE, as in: opt.star loops.ll --passes indvars,loop-reduce -o out.ll")
+if args.disable_output and args.output != "-":
+    flags.error("-o has no effect with --disable-output")
 else:
     steps = parse_pipeline(",".join(args.passes), args.hoist)
     found = every_module(args, promote = False)
