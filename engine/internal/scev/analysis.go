@@ -62,7 +62,6 @@ type Analysis struct {
 	solutions []count.Solution // by flow.Loop
 	blocks    []blockState     // by index in the graph's order
 	done      int              // the blocks before this index have been analysed
-	mapped    int              // and all the values of those before this one have been mapped
 	state     ir.Checkpoint    // of the function, as it is being analysed
 	retired   int              // about how many expressions edits have put out of use
 	revisions []int32          // for each revision, the index from which it took the schedule back
@@ -119,7 +118,9 @@ func Analyze(ctx context.Context, f *ir.Func, g *flow.Graph, options Options) (*
 func (a *Analysis) Complete() {
 	if !a.complete {
 		_ = a.runThrough(context.Background(), len(a.blocks)) // only cancelling can fail
-		a.mapDone()
+		if !a.options.ForPass {
+			a.values.MapAll()
+		}
 		a.complete = true
 		a.values.Freeze()
 	}

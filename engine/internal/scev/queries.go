@@ -28,7 +28,7 @@ func (a *Analysis) pointOf(at ir.Value, about ...expr.Expr) proof.Point {
 
 // reachLeaves runs the schedule past e, and maps the instructions in it, which gives them their ranges.
 func (a *Analysis) reachLeaves(e expr.Expr) {
-	if a.reach(a.X.Reach(e)); a.mapped > a.X.Reach(e) || a.complete {
+	if a.reach(a.X.Reach(e)); a.complete {
 		return
 	}
 	a.X.Any(e, func(part expr.Expr) bool {

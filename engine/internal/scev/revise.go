@@ -35,7 +35,8 @@ func (a *Analysis) Revise() bool {
 	a.facts.Retract(mark, from)
 	a.values.Retract(undone, touched.Instrs)
 	a.revisions = append(a.revisions, int32(from))
-	a.done, a.mapped, a.state = kept, min(a.mapped, kept), a.F.Checkpoint()
+	a.values.Reach(kept)
+	a.done, a.state = kept, a.F.Checkpoint()
 	return true
 }
 

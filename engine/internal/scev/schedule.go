@@ -37,22 +37,9 @@ func (a *Analysis) runThrough(ctx context.Context, index int) error {
 		} else {
 			a.done += len(a.G.Blocks(nest))
 		}
-		if a.F.NumValues() > maxLazyValues {
-			a.mapDone()
-		}
+		a.values.Reach(a.done)
 	}
 	return nil
-}
-
-// maxLazyValues is the size of function up to which values are mapped on demand. In a larger one they are mapped in order,
-// which gives the same expressions and keeps a chain of loads from exhausting the stack.
-const maxLazyValues = 1 << 16
-
-// mapDone maps every value of the blocks that the schedule has passed.
-func (a *Analysis) mapDone() {
-	for ; a.mapped < a.done && !a.options.ForPass; a.mapped++ {
-		a.values.MapBlock(a.G.Order()[a.mapped])
-	}
 }
 
 // analyseNest counts the loops of a nest, publishes what no count needed, and then tries the costly rules once on

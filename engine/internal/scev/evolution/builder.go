@@ -84,14 +84,14 @@ func (ev Builder) SetCounts(l flow.Loop, exact expr.Expr, ifTaken []expr.Expr) {
 // PublishGuards publishes what holds in b because of the one edge that leads there, and because of its assumes.
 func (ev Builder) PublishGuards(b ir.Block) { ev.publishGuards(b) }
 
+// Reach says that the schedule is done with the blocks before an index in the graph's order, and with no others.
+func (ev Builder) Reach(index int) { ev.settled, ev.inOrder = index, min(ev.inOrder, index) }
+
+// MapAll maps every value of the blocks that the schedule is done with.
+func (ev Builder) MapAll() { ev.mapBlocksBefore(ev.settled) }
+
 // MapBlock maps every value of b.
-func (ev Builder) MapBlock(b ir.Block) {
-	for v := ev.F.First(b); v != 0; v = ev.F.Next(v) {
-		if ev.Width(v) != 0 {
-			ev.Of(v)
-		}
-	}
-}
+func (ev Builder) MapBlock(b ir.Block) { ev.mapUntil(b, 0) }
 
 // MapPublishing maps the values of b that publish something about others: a phi what its edges show, a value that cannot
 // be poison its flags, and one that leaves its loop the range of its stand-in. The rest map to the same expression whenever

@@ -16,6 +16,7 @@ import (
 const (
 	maxExitSize   = 48    // tree size of an exit value that feeds later code, where sizes would add up from loop to loop
 	MaxValueDepth = 6     // instructions followed from one value, for its flags
+	maxNesting    = 256   // calls of Of, beyond which earlier values are mapped in order
 	maxPhiRounds  = 8     // header phis solved one from another
 	maxSimulated  = 128   // iterations of a constant loop that are run
 	simulatorFuel = 20000 // instructions run for that
@@ -39,6 +40,9 @@ type Evolution struct {
 	current  flow.Loop  // the loop being entered or left
 	mapped   []ir.Value // the values mapped inside the current nest, in order
 	pending  []ir.Value // the stack of the walk that maps operands first
+	nesting  int        // the calls of Of that are under way
+	settled  int        // the schedule is done with the blocks before this index in the graph's order
+	inOrder  int        // and all the values of those before this one are mapped
 }
 
 type valueInfo struct {

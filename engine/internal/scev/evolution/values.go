@@ -20,6 +20,9 @@ func (ev *Evolution) Of(v ir.Value) expr.Expr {
 	if ev.frozen && ev.F.IsInstr(v) {
 		return ev.X.Unknown(v)
 	}
+	if ev.nesting++; ev.nesting%maxNesting == 0 {
+		ev.mapAllBefore(v)
+	}
 	base := len(ev.pending)
 	ev.pending = append(ev.pending, v)
 	for len(ev.pending) > base {
@@ -36,7 +39,37 @@ func (ev *Evolution) Of(v ir.Value) expr.Expr {
 		}
 		ev.pending = ev.pending[:top]
 	}
+	ev.nesting--
 	return ev.values[v].expr
+}
+
+// mapAllBefore cuts short a long chain of loads, which find stored values by recursion. Where the schedule is done, that may
+// happen at any time; elsewhere the chain's length depends on nothing but the schedule.
+func (ev *Evolution) mapAllBefore(v ir.Value) {
+	b := ev.G.BlockOf(v)
+	if !ev.G.Reachable(b) {
+		return
+	}
+	ev.mapBlocksBefore(min(ev.G.Index(b), ev.settled))
+	for i := ev.settled; i < ev.G.Index(b); i++ {
+		ev.mapUntil(ev.G.Order()[i], 0)
+	}
+	ev.mapUntil(b, v)
+}
+
+func (ev *Evolution) mapBlocksBefore(index int) {
+	for ; ev.inOrder < index; ev.inOrder++ {
+		ev.mapUntil(ev.G.Order()[ev.inOrder], 0)
+	}
+}
+
+// mapUntil maps the values of b that come before end, or all for none.
+func (ev *Evolution) mapUntil(b ir.Block, end ir.Value) {
+	for v := ev.F.First(b); v != end && v != 0; v = ev.F.Next(v) {
+		if ev.Width(v) != 0 && !ev.tooEarly(v) {
+			ev.Of(v)
+		}
+	}
 }
 
 // pushInputs stacks the unmapped operands that building v will read, so that a long chain needs no recursion.
