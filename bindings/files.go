@@ -12,6 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"scevscript/bindings/internal/atomicfile"
 	"scevscript/bindings/internal/toolchain"
 )
@@ -28,8 +31,8 @@ func declareFiles(r *registry) {
 		"Unlike after `read`, `write` refuses to replace the file.", func(path string) ([]string, error) {
 		text, err := h.readInputText(path)
 		var lines []string
-		for line := range strings.Lines(string(text)) {
-			lines = append(lines, strings.TrimRight(line, "\r\n"))
+		for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) { // as clang counts them
+			lines = append(lines, strings.TrimSuffix(line, "\n"))
 		}
 		return lines, err
 	})
@@ -159,6 +162,15 @@ func readAll(r io.Reader, size, limit int64) ([]byte, error) {
 		}
 	}
 	return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
+}
+
+// decodeText gives a file's text as UTF-8. A byte order mark chooses its encoding.
+func decodeText(path string, data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
 }
 
 // writeFile replaces a file atomically, or writes to standard output for "-".

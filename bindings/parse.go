@@ -1,7 +1,6 @@
 package bindings
 
 import (
-	"bytes"
 	"fmt"
 
 	"go.starlark.net/syntax"
@@ -15,8 +14,12 @@ func dialect() *syntax.FileOptions {
 // parse reads a script. Starlark's parser limits brackets, but not chains such as 1+1+..., which
 // its compiler then walks by recursion.
 func parse(options *syntax.FileOptions, file sourceFile) (*syntax.File, error) {
-	tree, err := options.Parse(file.name, bytes.TrimPrefix(file.text, []byte("\ufeff")), 0)
-	if err != nil || len(file.text) <= maxSyntaxDepth {
+	text, err := decodeText(file.name, file.text)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := options.Parse(file.name, text, 0)
+	if err != nil || len(text) <= maxSyntaxDepth {
 		return tree, err
 	}
 	depth := 0

@@ -6,9 +6,6 @@ import (
 	"os"
 	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"scevscript/engine"
 )
 
@@ -75,15 +72,12 @@ func (h *Host) parsesAsIR(text string) bool {
 	return err == nil
 }
 
-// readInputText reads a text file that no output may replace. A byte order mark chooses its encoding.
+// readInputText reads and decodes a text file that no output may replace.
 func (h *Host) readInputText(path string) ([]byte, error) {
 	text, err := h.readFile(path)
 	if err != nil {
 		return nil, err
 	}
 	h.protect(path, sourceInput)
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return text, nil
+	return decodeText(path, text)
 }

@@ -25,7 +25,12 @@ func (l *commandLine) usage() string {
 		rows = append(rows, []string{label, o.explanation()})
 	}
 	rows = append(rows, []string{"-h, --help", "show this help"})
-	text := synopsis + " [flags]\n\n" + wrapLines(l.about, helpWidth) + "\n\n" + layOutTable(rows, "", "  ") + "\n"
+	if before, after, ok := strings.Cut(synopsis, " -- "); ok { // what follows -- is no flag
+		synopsis = before + " [flags] -- " + after
+	} else {
+		synopsis += " [flags]"
+	}
+	text := synopsis + "\n\n" + wrapLines(l.about, helpWidth) + "\n\n" + layOutTable(rows, "", "  ") + "\n"
 	if l.example != "" {
 		text += "\nexample:\n  " + strings.ReplaceAll(strings.TrimSpace(l.example), "\n", "\n  ") + "\n"
 	}

@@ -23,7 +23,7 @@ args = flags.parse(ABOUT, INPUTS + [
     flags.bool("all", "list the claims that agree too"),
     SYSTEM_FLAG,
     flags.bool("json", "print one JSON object for each claim"),
-], example = "audit.star loops.ll --report bugs")
+], example = "scevscript audit.star loops.ll --report bugs")
 
 COLORS = {"agrees": "green", "weaker": "cyan", "stronger": "yellow", "refuted": "red", "undecided": "dim"}
 KINDEST = ["agrees", "weaker", "stronger", "undecided", "refuted"]

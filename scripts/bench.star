@@ -18,7 +18,7 @@ args = flags.parse(ABOUT, [
     flags.int("top", "how many of each variant's changed functions to list", default = 5, placeholder = "N"),
     flags.string("page", "also write the results as a page, with a plot", placeholder = "OUT.html"),
     flags.bool("json", "print one object for each variant, the first being plain clang"),
-], example = "bench.star --build make --run './demo input' --try default --try '--passes mem2reg,licm,opt(default<O2>) --hoist never'")
+], example = "scevscript bench.star --build make --run './demo input' --try default --try '--passes mem2reg,licm,opt(default<O2>) --hoist never'")
 
 variants = [variant(spec) for spec in swept(getattr(args, "try"), args.sweep)]
 results = open_bench(args)(variants)

@@ -14,13 +14,13 @@ reduction is off if the pipeline has loop-reduce. The default, at the command's 
 Commands that compile nothing pass through.""" % (DEFAULT_PIPELINE % "O2")
 
 args = flags.parse(ABOUT, [
-    flags.arg("command", "after --, the compiler and its arguments", many = True, placeholder = "COMPILER ARG"),
+    flags.arg("command", "the compiler and its arguments", many = True, placeholder = "-- COMPILER ARG"),
 ] + PIPELINE_FLAGS + WATCH_FLAGS + [
     flags.bool("quiet", "do not say when a file is compiled without the pipeline", short = "q"),
     flags.bool("plain", "apply no pipeline; for a baseline under --record"),
     flags.string("directory", "run the compiler there; the pipeline's files are still found from here", placeholder = "DIR"),
     flags.string("record", "describe what was compiled and linked in a new folder of DIR, as bench.star needs", placeholder = "DIR"),
-], example = "cc.star --passes 'opt(default<O2>),loop-reduce' -- clang -O2 -c loops.c")
+], example = "scevscript cc.star --passes 'opt(default<O2>),loop-reduce' -- clang -O2 -c loops.c")
 
 directory = files.absolute(args.directory or ".")
 record = {"directory": directory, "compiled": [], "skipped": [], "linked": []}

@@ -18,7 +18,7 @@ args = flags.parse(ABOUT, OPTIONS + [
     flags.int("top", "how many of the loops that differ most to list", default = 5, placeholder = "N"),
     flags.bool("loops", "print only the table of loops, with every loop that differs"),
     flags.bool("no-assembly", "do not run llc"),
-], example = 'compare.star loops.ll --passes expand-recurrences --try "--hoist never" --try "--hoist outermost"')
+], example = 'scevscript compare.star loops.ll --passes expand-recurrences --try "--hoist never" --try "--hoist outermost"')
 
 def variant(spec):
     """A struct of the policy that spec names, if any, and the function that transforms a module as it says."""

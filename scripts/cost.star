@@ -31,7 +31,7 @@ def entries_of(paths = None):
             key = (f.name, f.location or last.name)
             if args.json and args.against == None or key not in seen and (args.function or is_shown(args, f)):
                 seen.add(key)
-                found.append(entry(f))
+                found.append(entry(f, for_people = not args.json))
     if last == None:
         exit(1)
     if not paths and args.function and not found:

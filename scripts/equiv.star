@@ -3,8 +3,9 @@
 load("lib/equiv.star", "NO_SOLVER", "describe", "summary")
 load("lib/inputs.star", "INPUT_FLAGS", "KINDS", "every_module", "paired")
 
-ABOUT = """Checks that each function of AFTER does only what the one in BEFORE may: the same result, memory, calls
-and volatile accesses, with no more poison or undefined behaviour. The status is 1 if one is refuted.
+ABOUT = """Checks that each function of AFTER does only what the one in BEFORE may: the same result,
+memory, calls and volatile accesses, with no more poison or undefined behaviour. The status is 1
+if one is refuted.
 
 """ + fmt.table([
     ["proved", "for every input and trip count, by induction with z3"],
@@ -25,7 +26,7 @@ args = flags.parse(ABOUT, [
     flags.string("shrink", "write a small pair of modules here for each refuted function", placeholder = "DIR"),
     flags.bool("all", "list the unchanged functions too"),
     flags.bool("json", "print one JSON object for each function"),
-] + INPUT_FLAGS, example = "equiv.star loops.ll loops.opt.ll")
+] + INPUT_FLAGS, example = "scevscript equiv.star loops.ll loops.opt.ll")
 
 FIELDS = ["function", "verdict", "why", "internal", "runs", "changed", "reached", "bound", "difference", "arguments", "memory", "calls"]
 

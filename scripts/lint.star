@@ -4,8 +4,9 @@ load("lib/baseline.star", "new_warnings", "read_baseline", "record")
 load("lib/changes.star", "is_touched", "project_root", "read_changes")
 load("lib/inputs.star", "INPUTS", "SYSTEM_FLAG", "modules")
 load("lib/lint.star", "RULES")
+load("lib/places.star", "shown_location")
 load("lib/sarif.star", "sarif", "summary_of")
-load("lib/warnings.star", "collector", "rules_with", "shown_location")
+load("lib/warnings.star", "collector", "rules_with")
 
 ABOUT = """Warns of likely mistakes in loops. A comment such as NOLINT(dead-exit) silences one.
 The exit status is 1 if there is a warning or a file cannot be read. The rules:

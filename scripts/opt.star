@@ -20,7 +20,7 @@ args = flags.parse(ABOUT, [
     flags.bool("disable-output", "write no IR"),
     flags.bool("list-passes", "list the passes that a pipeline can name"),
     flags.bool("S", "write text, as is always done; accepted for opt's sake"),
-], example = "opt.star loops.ll --passes indvars,loop-reduce -o out.ll")
+], example = "scevscript opt.star loops.ll --passes indvars,loop-reduce -o out.ll")
 
 def judge(m):
     """Returns the test that --bisect names."""
@@ -64,7 +64,7 @@ if args.list_passes:
     print(fmt.table(passes.known.items()))
 elif not args.files:
     flags.error("missing FILE, as in: opt.star loops.ll --passes indvars,loop-reduce -o out.ll")
-if args.disable_output and args.output != "-":
+elif args.disable_output and args.output != "-":
     flags.error("-o has no effect with --disable-output")
 else:
     steps = parse_pipeline(",".join(args.passes), args.hoist)

@@ -8,14 +8,14 @@ ABOUT = """Says, for each loop, what loop-reduce would choose, what came second,
 With --passes it explains each loop-reduce of that pipeline, or one at its end if it has none."""
 
 args = flags.parse(ABOUT, INPUTS + PIPELINE_FLAGS + [
-    flags.string("function", "only this function", placeholder = "F"),
+    flags.string("function", "only this function", short = "f", placeholder = "F"),
     flags.string("loop", "only the loop with this header", placeholder = "HEADER"),
     flags.string("order", "rank solutions by llvm, fewest-registers, or a file that defines rank", placeholder = "ORDER"),
     flags.float("trips", "iterations to expect of a loop whose count is unknown", placeholder = "N"),
     flags.bool("candidates", "also list every candidate"),
     SYSTEM_FLAG,
     flags.bool("json", "print one object for each loop"),
-], example = "reduce.star loops.ll --function sum --target aarch64")
+], example = "scevscript reduce.star loops.ll --function sum --target aarch64")
 
 def solution_record(solution):
     return solution and {

@@ -6,7 +6,7 @@ load("lib/experiment.star", "FIGURES", "MEASURE_FLAGS", "measure", "show", "subj
 load("lib/inputs.star", "INPUT_FLAGS", "KINDS")
 load("lib/pipeline.star", "parse_pipeline")
 
-MEASURES = dict(FIGURES, time = "run time over plain clang's, as bench.star takes it with --build and --run, in place of files")
+MEASURES = dict(FIGURES, time = "run time over plain clang's; it takes --build and --run in place of files")
 
 ABOUT = """Searches for the sequence of passes that gives the best code.
 
@@ -23,7 +23,7 @@ args = flags.parse(ABOUT, [flags.arg("files", KINDS, many = True, required = Fal
     flags.int("top", "how many sequences to list", default = 5, placeholder = "N"),
     flags.string("hoist", "the hoisting policy for the passes", placeholder = "POLICY"),
     flags.string("within", "by time: the pipeline in which the sequence stands for {}", default = "mem2reg,{},opt(default<O2>)", placeholder = "A,{}"),
-] + bench_flags(required = False), example = "search-passes.star loops.ll --passes licm,indvars,loop-reduce,dce")
+] + bench_flags(required = False), example = "scevscript search-passes.star loops.ll --passes licm,indvars,loop-reduce,dce")
 
 def choices():
     """Each pass under the text that names it. Commas inside brackets do not separate passes."""

@@ -10,13 +10,13 @@ def print_listing(path, entries, whole):
     beside = {}
     for entry in entries:
         beside.setdefault(entry.line, []).append(styled(entry.answer))
-    attempt = catch(files.read, path)
-    lines = [] if attempt.error else attempt.value.removeprefix("\ufeff").split("\n")
+    attempt = catch(files.lines, path)
+    lines = attempt.value or []
     if len(lines) < max(beside):
         print("  cannot be listed: " + fmt.plain(attempt.error or "it has changed since it was compiled"))
         numbers, lines = sorted(beside), [""] * max(beside)
     elif whole:
-        numbers = range(1, len(lines) + (1 if lines[-1] else 0))
+        numbers = range(1, len(lines) + 1)
     else:
         numbers = sorted(set([n for entry in entries for n in _extent(entry, path) if n <= len(lines)]))
     for n in numbers:

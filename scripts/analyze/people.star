@@ -2,6 +2,7 @@
 
 load("answers.star", "answer_of", "styled")
 load("ir.star", "print_ir_view")
+load("lib/places.star", "shown_place")
 load("listing.star", "print_listing")
 
 COMMONEST = 5  # reasons in the summary
@@ -43,7 +44,7 @@ def printer(args):
             add(answer.kind, answer.obstacle and answer.obstacle.kind)
             place = l.origin or l.source
             if args.listing and place:
-                listed.setdefault(place.path, []).append(struct(loop = l, location = l.origin.location if l.origin else l.location, line = place.line, answer = answer))
+                listed.setdefault(place.path, []).append(struct(loop = l, location = shown_place(l), line = place.line, answer = answer))
         if not args.listing and (answered or cycles):
             _print_function(f, answered, cycles, args.explain)
 
@@ -81,7 +82,7 @@ def _print_function(f, answered, cycles, explain):
     for l, answer in answered:
         origin, indent = l.origin, "  " * min(l.depth - 1, 8)
         call = fmt.style(fmt.plain(" (in %s)" % origin.call.partition("<")[0]), "dim") if origin and origin.call else ""
-        rows.append([fmt.style(fmt.plain(origin.location if origin else l.location or l), "cyan"), indent + styled(answer) + call])
+        rows.append([fmt.style(fmt.plain(shown_place(l) or l), "cyan"), indent + styled(answer) + call])
         advice = answer.obstacle and answer.obstacle.advice
         if explain:
             rows += [["", indent + fmt.style(fmt.plain(line), "dim")] for line in fmt.wrap(l.explain(), 96).splitlines()]
@@ -89,7 +90,7 @@ def _print_function(f, answered, cycles, explain):
             advised.add(advice)
             rows.append(["", indent + fmt.plain("for a count, " + advice)])
     for cycle in cycles:
-        places = [v.location for b in cycle for v in b.instructions if v.location]
-        rows.append([fmt.style(fmt.plain(places[0] if places else cycle[0]), "cyan"), "not analysed: a cycle that has more than one entry"])
+        placed = [v for b in cycle for v in b.instructions if v.location]
+        rows.append([fmt.style(fmt.plain(shown_place(placed[0]) if placed else cycle[0]), "cyan"), "not analysed: a cycle that has more than one entry"])
     print(fmt.table(rows, align = "ll", indent = "  "))
     print()

@@ -1,6 +1,7 @@
 """Writes the costs of functions as JSON and for people, and reads that JSON back."""
 
 load("lib/nests.star", "location_of")
+load("lib/places.star", "shown_place")
 
 VERSION = 1
 
@@ -17,25 +18,25 @@ _REASONS = {
 def _short(symbol):
     return fmt.demangle(symbol).partition("(")[0] or symbol
 
-def _link(link):
-    where = location_of(link.loop or link.call)
+def _link(link, for_people):
+    where = location_of(link.loop or link.call, for_people)
     kind, header = ("loop", link.loop.header.name) if link.loop else ("call", None)
     return {"function": link.function.name, "kind": kind, "callee": link.callee, "location": where, "header": header}
 
-def entry(f):
+def entry(f, for_people = False):
     """All that cost.star says of a function, as plain data that outlives its module."""
     cost = f.cost
     return struct(
         file = f.module.name,
         function = f.name,
-        location = f.location,
+        location = shown_place(f) if for_people else f.location,
         system = f.is_system,
         steps = cost.steps,
         terms = cost.terms,
         growth = cost.growth,
         excludes = cost.excludes,
         why = cost.why,
-        chain = [_link(link) for link in cost.chain],
+        chain = [_link(link, for_people) for link in cost.chain],
     )
 
 def record(e, **more):
@@ -88,7 +89,8 @@ def read_saved(path):
     written = [(index + 1, line) for index, line in enumerate(lines.value if not lines.error else files.lines(path)) if line.strip()]
     if not written:
         fail("%s: the file is empty, so there is nothing to compare with; write it with cost.star --json" % path)
-    return None if written[0][1].strip().startswith("[") else [_saved(path, number, line) for number, line in written]
+    is_database = written[0][1].strip().startswith("[") and any(['"directory"' in line for _, line in written])
+    return None if is_database else [_saved(path, number, line) for number, line in written]
 
 def _path(e):
     """The folders and the name of an entry's file, from the name upwards."""

@@ -6,7 +6,7 @@ load("lib/inputs.star", "INPUTS", "modules")
 FIGURES = {
     "instructions": "instructions inside loops",
     "live": "the most values live at once in each loop, summed over the loops",
-    "cost": "instruction costs on the target times estimated frequencies, for one call of each function",
+    "cost": "target costs times estimated frequencies, for one call of each function",
     "executed": "instructions that the interpreter ran, from --entry",
     "assembly": "machine instructions from llc, with its own strength reduction off",
 }

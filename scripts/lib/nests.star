@@ -1,5 +1,7 @@
 """Helpers for describing whole loop nests."""
 
+load("lib/places.star", "shown_place")
+
 USEFUL_BOUND = 1 << 24  # a larger constant usually only restates the width of the counter
 
 def body_of(l):
@@ -37,11 +39,11 @@ def name_of(v):
     """A value's name in the source, or else in the IR."""
     return v.source_text or str(v)
 
-def location_of(x):
+def location_of(x, for_people = False):
     """Where the user's source has a loop or an instruction, or the call that it was inlined at from a library; or None."""
     if type(x) == "loop":
-        return x.origin.location if x.origin else x.location
+        return shown_place(x) if for_people else x.origin.location if x.origin else x.location
     own = [frame for frame in x.frames if frame.line and not frame.is_system]
     if not own or own[0] == x.frames[0]:
-        return x.location
+        return shown_place(x) if for_people else x.location
     return "%s:%d:%d" % (files.relative(own[0].path), own[0].line, own[0].column)

@@ -18,13 +18,6 @@ def rules_with(paths):
                 fail("%s: there is already a rule called %s" % (path, name))
     return rules
 
-def shown_location(path, line, column, location):
-    """A place as an editor in the working directory can open it. The compiler may have run in another."""
-    written = location.rsplit(":", 2 if column else 1)[0]
-    if not files.exists(path) or files.relative(written) == files.relative(path):
-        return location
-    return "%s:%d" % (files.relative(path), line) + (":%d" % column if column else "")
-
 def _findings(name, rule, l):
     found = rule(l) or []
     for pair in found if type(found) in ("list", "tuple") else [found]:

@@ -2,9 +2,10 @@
 
 load("analyze/answers.star", "answer_of")
 load("lib/heat.star", "heat")
+load("lib/places.star", "shown_place")
 load("lib/ranking.star", "ranked")
 load("lib/vectors.star", "vectorization")
-load("lib/warnings.star", "collector", "shown_location")
+load("lib/warnings.star", "collector")
 load("top/obstacles.star", "dependences", "obstacles", "spelled")
 
 DEFAULT_COUNT = 10
@@ -49,8 +50,8 @@ def _clipped(text):
     return "".join(letters if len(letters) <= WIDTH else letters[:WIDTH - 3] + ["..."])
 
 def _print_entry(entry, facts):
-    l, origin = entry.loop, entry.loop.origin
-    where = shown_location(origin.path, origin.line, origin.column, origin.location) if origin else l.location or "%s %s" % (l.function.module.name, l)
+    l = entry.loop
+    where = shown_place(l) or "%s %s" % (l.function.module.name, l)
     weight = str(entry.growth) + "?" * int(entry.is_guess) if entry.own == None else "%s (%s)" % (_percent(entry.own), _percent(entry.inclusive))
     name = _clipped(l.function.short_name)
     print("%s. %s  %s in %s: %s" % (fmt.pad(facts["rank"], -2), fmt.style(fmt.plain(weight), "green"), fmt.style(fmt.plain(where), "bold"), name, _clipped(_iterations(l))))

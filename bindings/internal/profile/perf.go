@@ -15,7 +15,7 @@ var (
 	// "5621efafe190 deflate+0x20 (/bin/gzip)"
 	perfFrame = regexp.MustCompile(`^\s+([0-9a-f]{1,16}) (\S.*?)(?:\+0x([0-9a-f]+))?(?: \(([/\[].*|inlined)\))?\s*$`)
 	// "  deflate.c:120", under the frame that it belongs to.
-	perfSource = regexp.MustCompile(`^  (\S.*):(\d+)(?: \(discriminator \d+\))?( \(inlined\))?$`)
+	perfSource = regexp.MustCompile(`^  (\S.*):(\d+)(?: \(discriminator \d+\))?( \(inlined\))?\s*$`)
 )
 
 // A perfPlace is one line of a call chain.

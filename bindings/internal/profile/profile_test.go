@@ -84,6 +84,8 @@ var examples = map[string]string{
 	perfChains: "50 cycles; [{mix h.c 2} {ns::flat(int, char) h.c 6}] 50; [{main h.c 9}] 50 in calls",
 	perfBare:   "2 samples; [{flat h.c 5}] 2",
 
+	strings.ReplaceAll(perfBare, "\n", "  \n"): "2 samples; [{flat h.c 5}] 2",
+
 	strings.Split(callgrind, "fn=(3)\n")[0]: "line 25: callgrind's output ends early, without its totals",
 	"events: Ir\nfn=(7)\n":                  "line 2: the name (7) is not defined",
 	"events: Ir\n3 many\n":                  `line 2: "many" is not a cost`,
