@@ -6,6 +6,7 @@ import (
 
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/memory"
+	"scevscript/engine/internal/source"
 )
 
 // callbacks returns the bodies that a call of a function without one may run: those that its arguments lead to.
@@ -19,7 +20,7 @@ func (a *Analysis) callbacks(f *ir.Func, s site) []*ir.Func {
 	} else if s.routine != nil || onlyKeeps(s.symbol) || memory.NeverCallsBack(f, s.call) {
 		return nil
 	}
-	search := pointerSearch{Analysis: a, seen: map[pooled]bool{}}
+	search := pointerSearch{Analysis: a, seen: map[pooled]bool{}, found: a.unseenCallbacks(f, s)}
 	for _, arg := range args {
 		search.follow(f, arg)
 	}
@@ -29,6 +30,64 @@ func (a *Analysis) callbacks(f *ir.Func, s site) []*ir.Func {
 		search.visit(next.in, next.v)
 	}
 	return search.found
+}
+
+// unseenCallbacks returns what a call may run because an argument is a pointer to a function and no constant, such as
+// ops->compare: any function with as many parameters that a pointer can lead to.
+func (a *Analysis) unseenCallbacks(f *ir.Func, s site) (found []*ir.Func) {
+	g := calledGlobal(f, f.StripPointerCasts(f.Callee(s.call)))
+	at, known := libraryCallback(g.Name)
+	if g.Name == "raise" { // it runs a handler
+		return slices.Clone(a.reachableAs(withParams(1)))
+	}
+	for i, arg := range f.CallArgs(s.call) {
+		if !f.Type(arg).IsPointer() || f.IsConst(arg) {
+			continue
+		}
+		if params, declared := source.Callback(f.Module, g, i); declared {
+			found = append(found, a.reachableAs(withParams(params))...)
+		} else if i == at {
+			found = append(found, a.reachableAs(withParams(known))...)
+		}
+	}
+	return found
+}
+
+// libraryCallback is [source.Callback] for the C library, whose declarations have no debug information unless the code
+// is optimised. It gives the argument, or -1.
+func libraryCallback(symbol string) (arg, params int) {
+	switch symbol {
+	case "lfind", "lsearch":
+		return 4, 2
+	case "qsort_r":
+		return 3, 3
+	case "tsearch", "tfind", "tdelete":
+		return 2, 2
+	case "twalk", "ftw":
+		return 1, 3
+	case "nftw":
+		return 1, 4
+	case "tdestroy", "thrd_create":
+		return 1, 1
+	case "pthread_once", "call_once":
+		return 1, 0
+	case "pthread_create":
+		return 2, 1
+	}
+	return -1, 0
+}
+
+// handedOver returns the functions that are arguments of a call through a pointer, if it may lead out of the program.
+func (a *Analysis) handedOver(f *ir.Func, s site) (found []*ir.Func) {
+	if len(s.targets) > 0 {
+		return nil
+	}
+	for _, arg := range f.CallArgs(s.call) {
+		if g := calledGlobal(f, arg); g != nil && g.Kind == ir.Function && a.program.Definition(f.Module, g) != nil {
+			found = append(found, a.program.Definition(f.Module, g))
+		}
+	}
+	return found
 }
 
 // onlyKeeps reports whether a function of the C or C++ runtime keeps the function that it is given for later.

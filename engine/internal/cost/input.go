@@ -7,6 +7,7 @@ import (
 	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/poly"
 	"scevscript/engine/internal/scev"
+	"scevscript/engine/internal/source"
 )
 
 // maxPathDepth is how many pointers an input may lie behind.
@@ -32,7 +33,7 @@ func (b *body) valueOf(input *poly.Atom) poly.Poly {
 		return input.Poly()
 	}
 	like := *t
-	like.like = memory.Location{}
+	like.like, like.phrase, like.witness = memory.Location{}, source.Phrase{}, 0
 	start := b.read(like, t.previous())
 	phrase, bytes, ok := b.terms.Source.Distance(termOf(start).phrase, t.phrase)
 	if !ok || phrase.Signed {
@@ -67,7 +68,10 @@ func (b *body) findInput(leaf expr.Expr, signed bool, depth int) *poly.Atom {
 	if !ok || !b.scev.M.Unchanged(r.Where, 0, r.At) {
 		return nil
 	}
-	t := term{kind: load, typ: r.Type, bits: b.bitsOf(r.Type), signed: signed, like: r.Where}
+	t := term{kind: load, typ: r.Type, bits: b.bitsOf(r.Type), signed: signed, like: r.Where, witness: r.At}
+	if x.Value(leaf) == 0 {
+		t.witness = b.scev.Witness(leaf)
+	}
 	if r.Kind == expr.StrLen {
 		t.kind, t.signed = strlen, false
 	}

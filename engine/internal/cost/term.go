@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,16 +19,19 @@ type term struct {
 	key    string // identifies it within its function
 	phrase source.Phrase
 	named  bool // the function could compute the phrase on entry
+	// A borrowed phrase is only valid elsewhere, as for a callee's static variable. It will do for a growth.
+	borrowed bool
 
 	bits   int
 	signed bool
 
-	param  int        // of a parameter
-	global *ir.Global // of an address
-	from   path       // of a load or a strlen
-	typ    ir.Type
-	like   memory.Location // of one such load, for its type-based metadata
-	bytes  int64           // of an element, for a length
+	param   int        // of a parameter
+	global  *ir.Global // of an address
+	from    path       // of a load or a strlen
+	typ     ir.Type
+	like    memory.Location // of one such load, for its type-based metadata
+	witness ir.Value        // one such load, until it has a phrase
+	bytes   int64           // of an element, for a length
 
 	form    string // of a peak: how it is written, with %s for the subject
 	subject subject
@@ -133,7 +137,9 @@ func (b *body) parameter(v ir.Value, signed bool) *poly.Atom {
 
 func (b *body) addressOf(g *ir.Global) *term {
 	phrase, ok := b.entry.Global(g)
-	return b.called(&term{kind: address, key: "g" + g.Name + ";", global: g}, phrase, ok, string(g.AppendRef(nil)))
+	t := b.called(&term{kind: address, key: "g" + g.Name + ";", global: g}, phrase, phrase.Text != "", string(g.AppendRef(nil)))
+	t.borrowed = phrase.Text != "" && !ok
+	return t
 }
 
 // read returns the variable for what a load or a strlen like t finds at a path on entry.
@@ -146,17 +152,33 @@ func (b *body) read(t term, from path) *poly.Atom {
 	if from.offset != 0 {
 		text += fmt.Sprint(" + ", from.offset)
 	}
+	t.borrowed = from.base.borrowed
 	if t.kind == load {
 		phrase, ok := b.entry.Read(from.base.phrase, source.Offset{Constant: from.offset}, t.typ)
-		b.called(&t, phrase, ok && from.base.phrase.Text != "", "load("+text+")")
+		if text = "load(" + text + ")"; !ok && b.terms.Source.HasNames() {
+			text = b.describeRead(&t)
+		}
+		b.called(&t, phrase, ok && from.base.phrase.Text != "", text)
 		return b.variable(&t, poly.Between(apint.Domain(t.bits, t.signed)))
 	}
 	start, ok := from.base.phrase, from.offset == 0 && from.base.named && from.base.phrase.IsPointer() && from.base.kind != address
 	if !ok {
 		start, ok = b.entry.Read(from.base.phrase, source.Offset{Constant: from.offset}, ir.Void)
 	}
-	b.called(&t, source.Phrase{Text: "strlen(" + start.Text + ")"}, ok, "strlen("+text+")")
+	b.called(&t, source.Phrase{Text: b.entry.StrLen(start)}, ok, "strlen("+text+")")
 	return b.variable(&t, poly.Between(apint.Interval{Hi: apint.MaxSigned(t.bits)}))
+}
+
+// describeRead returns words for a load that the types on entry do not explain, as behind a void pointer: those of the
+// place where the function or its callee makes it.
+func (b *body) describeRead(t *term) string {
+	text := t.phrase.Text
+	if text == "" && t.witness != 0 {
+		if text = b.terms.Text(t.witness); text == "" && t.from.offset != 0 {
+			text = fmt.Sprintf(unnamed, fmt.Sprint(b.terms.Source.Line(t.witness)))
+		}
+	}
+	return cmp.Or(text, "*"+t.from.base.phrase.Operand(source.Prefix))
 }
 
 // placeholder returns a variable that is never negative, and that no result may mention.
@@ -184,7 +206,7 @@ func (b *body) written(bound poly.Bound) (sum poly.Sum, named bool) {
 	}
 	sum = bound.Sum()
 	return sum, !slices.ContainsFunc(sum.Variables(), func(v *poly.Atom) bool {
-		return !termOf(v).named || isPointer(v) && b.terms.Source.HasNames()
+		return !termOf(v).named || termOf(v).borrowed || isPointer(v) && b.terms.Source.HasNames()
 	})
 }
 
@@ -196,7 +218,8 @@ func (b *body) measuredFrom(bound poly.Bound, from, to *poly.Atom) poly.Bound {
 	}
 	span := apint.Domain(termOf(to).bits-1, true)
 	span.Lo, span.Hi = span.Lo.Div(apint.New(bytes)), span.Hi.Div(apint.New(bytes))
-	distance := b.variable(&term{kind: load, key: termOf(to).key + "-" + termOf(from).key, phrase: phrase, named: true}, poly.Between(span))
+	distance := b.variable(&term{kind: load, key: termOf(to).key + "-" + termOf(from).key, phrase: phrase, named: true,
+		borrowed: termOf(from).borrowed || termOf(to).borrowed}, poly.Between(span))
 	restated := bound.Map(func(v *poly.Atom) poly.Poly {
 		if v.Is(to) {
 			return from.Poly().Add(distance.Poly().Scale(apint.New(bytes)))

@@ -6,6 +6,7 @@ import (
 
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/poly"
 )
 
@@ -26,6 +27,9 @@ func (b *body) trees(calls []ir.Value, width int) (trees []tree) {
 	}
 	if divisor, ok := b.euclid(calls); ok && width == 1 {
 		trees = append(trees, tree{calls: poly.SizeOf(poly.BitLength(divisor)).Times(poly.Units(2)).Plus(poly.Units(1))})
+	}
+	if length, ok := b.scanned(calls); ok && len(trees) == 0 {
+		trees = append(trees, countdown(length, width))
 	}
 	if nodes, ok := b.descended(calls, width); ok {
 		trees = append(trees, tree{calls: nodes.Times(poly.Units(int64(width))).Plus(poly.Units(1))})
@@ -137,6 +141,36 @@ func (b *body) euclid(calls []ir.Value) (poly.Poly, bool) {
 		if i := slices.Index(params, f.Arg(rest, 0)); i >= 0 && i != j && b.operand(calls[0], i) == params[j] {
 			divisor, ok := b.nest.Lift(params[j], f.Op(rest) == ir.OpSRem, f.First(f.Entry()))
 			return poly.Facts{}.Max(divisor, divisor.Neg()), ok
+		}
+	}
+	return poly.Poly{}, false
+}
+
+// scanned returns strlen(s), if each call passes s + 1 for a parameter s, and is made where the string is as it was on entry
+// and does not begin with its terminator. The callee's is then one shorter.
+func (b *body) scanned(calls []ir.Value) (poly.Poly, bool) {
+	f, x := b.f, b.scev.X
+	for i, param := range f.Params() {
+		if !f.Type(param).IsPointer() {
+			continue
+		}
+		text, start := b.scev.M.Beside(param, 0, -1, memory.Location{}), b.scev.Of(param)
+		shortens := func(call ir.Value) bool {
+			arg := b.operand(call, i)
+			if arg == 0 || b.scev.Of(arg) != x.Plus(start, 1) || !b.scev.M.Unchanged(text, 0, call) {
+				return false
+			}
+			for use := range f.Uses(param) {
+				if first := use.User; f.Op(first) == ir.OpLoad && f.Type(first) == ir.I8 && memory.IsPlain(f, first) &&
+					b.scev.G.DefDominates(first, call) && b.scev.Shows(ir.NE, b.scev.Of(first), x.Int(0, 8), call) {
+					return true
+				}
+			}
+			return false
+		}
+		if !slices.ContainsFunc(calls, func(call ir.Value) bool { return !shortens(call) }) {
+			length := term{kind: strlen, typ: ir.Int(x.Bits(start)), bits: x.Bits(start)}
+			return b.read(length, path{base: termOf(b.parameter(param, false))}).Poly(), true
 		}
 	}
 	return poly.Poly{}, false

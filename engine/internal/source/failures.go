@@ -25,6 +25,30 @@ func (s *Func) IsFailure(edge flow.Edge, l flow.Loop) bool {
 	return located && at.compare(st.start) >= 0 && at.compare(st.end) <= 0 && s.reportsBug(call)
 }
 
+// IsCaughtInside reports whether an exception that takes an edge may come to a handler in l's own statement. It is then
+// that handler's break or return which ends the loop.
+func (s *Func) IsCaughtInside(edge flow.Edge, l flow.Loop) bool {
+	if s.language != cpp {
+		return false
+	}
+	st, reached := s.Statement(l), []ir.Block{edge.To}
+	for i := 0; i < min(len(reached), maxNesting); i++ {
+		for v := range s.f.Instrs(reached[i]) {
+			if callee := s.f.CalledFunc(v); callee != nil && callee.Name == "__cxa_begin_catch" {
+				if at, located := s.seenIn(st.start.frame, v); located && at.compare(st.start) >= 0 && at.compare(st.end) <= 0 {
+					return true
+				}
+			}
+		}
+		for _, next := range s.g.Succs(reached[i]) {
+			if !s.g.InLoop(l, next) && !slices.Contains(reached, next) {
+				reached = append(reached, next)
+			}
+		}
+	}
+	return false
+}
+
 // reportsBug reports whether a call is what a failed assertion ends in. Others that never return, such as exit and
 // longjmp, may be how a loop is meant to end.
 func (s *Func) reportsBug(call ir.Value) bool {

@@ -106,6 +106,22 @@ func (sc *Scope) Read(base Phrase, offset Offset, t ir.Type) (Phrase, bool) {
 	return w.descend(at.to(indexed+"["+subscript.Text+"]"), target, rest)
 }
 
+// StrLen writes the length of the string that a pointer leads to. A struct has the address of its first member.
+func (sc *Scope) StrLen(pointer Phrase) string {
+	if pointer.IsPointer() && sc.language != rust {
+		if target := sc.element(pointer.typ); target.kind != opaque && (target.kind != integer || target.size != 1) {
+			first, ok := sc.Read(pointer, Offset{}, ir.I8)
+			if array, indexed := strings.CutSuffix(first.Text, "[0]"); ok && indexed {
+				return "strlen(" + array + ")"
+			} else if pointer.typ.kind == reference {
+				return "strlen((const char *)&" + pointer.Operand(Prefix) + ")"
+			}
+			return "strlen((const char *)" + pointer.Operand(Prefix) + ")"
+		}
+	}
+	return "strlen(" + pointer.Text + ")"
+}
+
 // Container writes the standard container that holds the byte at an offset from a pointer.
 func (sc *Scope) Container(base Phrase, offset int64) (Phrase, bool) {
 	if base.typ == nil || !base.isObject && (!base.IsPointer() || base.role != noRole) {

@@ -220,26 +220,6 @@ func (sc *Scope) Object(address ir.Value) (Phrase, bool) {
 	return Phrase{}, false
 }
 
-// Global is Object for a global variable.
-func (sc *Scope) Global(global *ir.Global) (Phrase, bool) {
-	if !sc.described || global.Kind != ir.Variable {
-		return Phrase{}, false
-	}
-	described := sc.m.Node(global.Description)
-	if described.Kind == "" { // another file defines it, so only its symbol and its width are known
-		t := &Type{kind: integer, size: int64(global.ValueType.Bits() / 8), untyped: true}
-		plain := global.ValueType.IsInt() && !global.Defined && isIdentifier(global.Name)
-		return Phrase{Text: global.Name, typ: t, isObject: true}, plain && !sc.declares(global.Name)
-	}
-	v := sc.readVariable(described.Field("var"))
-	isLocal := sc.m.Node(v.scope).Kind == "DISubprogram" || sc.m.Node(v.scope).Kind == "DILexicalBlock"
-	for range sc.m.Node(described.Field("expr")).Operands() {
-		return Phrase{}, false // the optimiser has split it or shrunk it
-	}
-	return Phrase{Text: v.name, typ: sc.typeOf(v.typ), isObject: true},
-		!v.artificial && !sc.declares(v.name) && (!isLocal || slices.Contains(sc.scopes, v.scope) && v.line <= sc.where.line)
-}
-
 // Result returns the name of a function of C, with the type of its result, for a call to be written after it.
 func (sc *Scope) Result(callee *ir.Global, t ir.Type) (Phrase, bool) {
 	if callee == nil || !isIdentifier(callee.Name) || sc.declares(callee.Name) || sc.language == rust {

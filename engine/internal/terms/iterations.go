@@ -78,7 +78,8 @@ func (a *Analysis) beforeBody(st *source.Statement, exit scev.Exit) bool {
 func (a *Analysis) aborts(edge flow.Edge, l flow.Loop) bool {
 	f, last := a.scev.F, a.scev.F.Terminator(edge.From)
 	return a.Source.HasLines() &&
-		(f.Op(last) == ir.OpInvoke && edge.To != f.Targets(last)[0] || a.scev.B.CannotReturn(edge.To) && a.Source.IsFailure(edge, l))
+		(f.Op(last) == ir.OpInvoke && edge.To != f.Targets(last)[0] && !a.Source.IsCaughtInside(edge, l) ||
+			a.scev.B.CannotReturn(edge.To) && a.Source.IsFailure(edge, l))
 }
 
 // lastPass returns how often the body may begin after the last backedge.
