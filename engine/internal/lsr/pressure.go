@@ -50,9 +50,12 @@ func clobbers(f *ir.Func, call ir.Value) bool {
 // expectedTrips is the count if that is a constant, and otherwise a guess that respects the maximum.
 func (l *loop) expectedTrips() float64 {
 	trips, count := l.options.trips(), l.a.StrictCount(l.id)
+	_, vectorised := l.f.LoopProperty(l.f.Last(l.latch), "llvm.loop.isvectorized")
 	switch {
 	case l.f.BranchWeights(l.f.Last(l.latch)) != nil:
 		trips = l.runs.Trips(l.id)
+	case vectorised:
+		trips /= 3 // the vector loop takes several iterations at a time, and leaves the scalar one only a few
 	case count.Exact == expr.None:
 		trips /= 2 // a search ends sooner than a sweep
 	}

@@ -133,6 +133,21 @@ func TestSetupMustPayForItself(t *testing.T) {
 	}
 }
 
+func TestAVectorisedLoopIsExpectedToBeShort(t *testing.T) {
+	trips := func(text string) (n float64) {
+		reduce(t, irtest.Func(t, text), target.X86(), Options{Choose: func(p *Plan) (int, error) {
+			n = p.Trips
+			return 0, nil
+		}})
+		return n
+	}
+	marked := regexp.MustCompile(`br i1 %done.*`).ReplaceAllString(sumOfArrays(), "$0, !llvm.loop !0") +
+		"\n!0 = distinct !{!0, !1}\n!1 = !{!\"llvm.loop.isvectorized\", i32 1}\n"
+	if plain, short := trips(sumOfArrays()), trips(marked); plain != 12 || short != 4 {
+		t.Errorf("%v trips, and %v once it is vectorised", plain, short)
+	}
+}
+
 // A second run may still gain, since the setup of the first is then free.
 func TestRepeatedReductionSettles(t *testing.T) {
 	for _, machine := range machines() {
