@@ -97,7 +97,7 @@ func (f Function) Cost() (_ Cost, err error) {
 	}
 	c := Cost{Why: string(found.Steps.Why), Chain: mapped(found.Work.Chain, m.linked.link)}
 	if found.Steps.Named {
-		c.Steps, c.Terms = found.Steps.Written.Format(cost.Name), found.Steps.Terms()
+		c.Steps, c.Terms = found.Steps.Written.Defined().Format(cost.Name), found.Steps.Terms()
 	} else if c.Why == "" {
 		c.Why = "no-term"
 	}

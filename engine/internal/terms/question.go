@@ -220,7 +220,7 @@ func (q *question) lift(l *lifter, top ir.Value) (poly.Poly, bool) {
 		least = given.Max(least, outside)
 	}
 	if q.Source.HasLines() {
-		return given.Shortest(given.If(entered, least, outside), q.Name), true
+		return given.Defined(given.Shortest(given.If(entered, least, outside), q.Name)), true
 	}
 	return least, true
 }
