@@ -14,7 +14,7 @@ const terminator argument = "the loop is left at the end of the string"
 // scanRow names this rule, which is no row of a table because its bound is never strict.
 const scanRow = "scan"
 
-// A scan reads the next character of a string in each iteration that goes round, and does not write the string:
+// A scan reads the next character of a string in each iteration that goes round, and writes none that it has yet to read:
 //
 //	for (p = s; test(*p); p++)
 //
@@ -32,7 +32,7 @@ func (cn *counter) scans(v ir.Value, l flow.Loop) bool {
 	return x.IsAffine(address, l) && x.Is(x.Step(address), 1)
 }
 
-// lengthOf returns the length of the string that a load scans, which its loop must leave alone.
+// lengthOf returns the length of the string that a load scans, as it is when the loop is entered.
 func (cn *counter) lengthOf(load ir.Value) expr.Expr {
 	start := cn.X.Start(cn.Operand(load, 0))
 	return cn.Resolve(evolution.Read{Kind: expr.StrLen, Address: start, Type: ir.Int(cn.X.Bits(start)), Where: cn.M.Of(load), At: load})
@@ -53,7 +53,7 @@ func (cn *counter) countScan(live []*limit, l flow.Loop) bool {
 		c = c.Swapped()
 	}
 	load := x.Value(c.Left)
-	if !x.Is(c.Right, 0) || !cn.scans(load, l) || cn.M.Written(cn.M.Of(load), l) {
+	if !x.Is(c.Right, 0) || !cn.scans(load, l) || !cn.ReadsAhead(load) {
 		return false
 	}
 	length := cn.lengthOf(load)

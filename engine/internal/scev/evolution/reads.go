@@ -64,6 +64,8 @@ func (ev *Evolution) resolve(r Read) (expr.Expr, proof.Flags) {
 	switch {
 	case quiet != flow.NoLoop:
 		return ev.OnEntry(r, quiet), 0
+	case r.Kind == expr.StrLen && ev.F.Op(r.At) == ir.OpLoad && own != flow.NoLoop && ev.X.DefinedBefore(r.Address, own) && ev.ReadsAhead(r.At):
+		return ev.OnEntry(r, own), 0 // the string that the load scans
 	case own != flow.NoLoop && g.Innermost(own) && !ev.X.DefinedBefore(r.Address, own):
 		// An element of an array is no loop's bound, and is worth no search.
 		if w := ev.M.LastWrite(r.At); ev.F.Op(w) != ir.OpStore || ev.F.Type(ev.F.Arg(w, 0)) != r.Type || ev.Operand(w, 1) != r.Address {

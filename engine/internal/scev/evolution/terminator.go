@@ -29,10 +29,10 @@ func (ev *Evolution) LeavesAtZero(load ir.Value) bool {
 	return r.isCharacter(load) && r.leavesFrom(ev.G.BlockOf(load))
 }
 
-// isCharacter reports whether a load reads the character, which nothing in the loop writes.
+// isCharacter reports whether a load reads the character, as it was when the loop was entered.
 func (r *terminatorRun) isCharacter(load ir.Value) bool {
 	ev := r.ev
-	return ev.F.Type(load) == ir.I8 && ev.Operand(load, 0) == r.address && !ev.M.Written(ev.M.Of(load), r.l)
+	return ev.F.Type(load) == ir.I8 && ev.Operand(load, 0) == r.address && ev.G.LoopOfValue(load) == r.l && ev.ReadsAhead(load)
 }
 
 func (r *terminatorRun) leavesFrom(b ir.Block) bool {
