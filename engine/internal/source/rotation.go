@@ -94,6 +94,82 @@ func (s *Func) isGuarded(st *Statement, test ir.Block) bool {
 	return slices.ContainsFunc(st.Guards, func(guard Branch) bool { return s.isCopy(st, guard.At, test) })
 }
 
+// holdsBreak reports whether a guard may join the loop's test to that of a break at the top of the body. The pass that
+// takes that break has then begun without the header.
+func (s *Func) holdsBreak(st *Statement, guard Branch) bool {
+	cond, _, _ := s.f.CondBr(guard.At)
+	for parts, i := []ir.Value{cond}, 0; s.language != rust && i < min(len(parts), maxCopied); i++ {
+		switch v := parts[i]; {
+		case !s.f.IsInstr(v) || s.f.Type(v) != ir.I1:
+		case s.f.Op(v) == ir.OpSelect || s.f.Op(v) == ir.OpAnd || s.f.Op(v) == ir.OpOr:
+			parts = append(parts, s.f.Args(v)...)
+		case i > 0 && s.f.Op(v) != ir.OpPhi:
+			p, ok := s.outTo(st.start.frame, s.positionOf(v))
+			if ok && (p.line == 0 || p.compare(st.start) > 0 && p.compare(st.end) <= 0 && !s.inHead(st, p)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// inHead reports whether a position within a statement of C or C++ is in its parentheses. Clang gives those of a for a second
+// scope that begins at the keyword.
+func (s *Func) inHead(st *Statement, p position) bool {
+	block := s.m.Node(p.scope)
+	return p.scope == st.start.scope || int(number(block.Field("line"))) == st.start.line && int(number(block.Field("column"))) == st.start.column
+}
+
+// sankPast reports whether an assignment that stands before a loop in the source has been moved behind it, with its record.
+// The variable then seems to have its old value. The steps and tests of the loops around also stand before it, rightly.
+func (s *Func) sankPast(st *Statement, v *variable) bool {
+	if s.language == rust || !s.endsWithTest(st.loop) {
+		return false
+	}
+	return slices.ContainsFunc(v.assignments, func(a assignment) bool {
+		if !s.f.IsInstr(a.value) || s.f.Op(a.value) == ir.OpPhi || s.g.Position(a.value) < s.g.Position(st.Entry) {
+			return false
+		}
+		p := s.positionOf(a.value)
+		if p.frame != st.start.frame || p.line == 0 || p.compare(st.start) >= 0 {
+			return false
+		}
+		for l := s.g.Parent(st.loop); l != flow.NoLoop; l = s.g.Parent(l) {
+			if s.inHead(s.Statement(l), p) {
+				return false
+			}
+		}
+		return s.g.Position(a.before) > s.g.Position(st.Entry) && s.g.DefDominates(st.Entry, a.value)
+	})
+}
+
+// lagsBehind reports whether a phi is what the test of a rotated loop, such as while (n--), has yet to step. LLVM records it
+// as the variable's value in the body, where the step has been taken.
+func (s *Func) lagsBehind(phi ir.Value) bool {
+	f, l := s.f, s.g.LoopOfValue(phi)
+	if s.language == rust || f.Op(phi) != ir.OpPhi || !s.g.IsHeader(f.BlockOf(phi)) || !s.endsWithTest(l) {
+		return false
+	}
+	st := s.Statement(l)
+	test, _, _ := f.CondBr(f.Terminator(s.g.Latches(l)[0]))
+	inTest := func(v ir.Value) bool {
+		if !f.IsInstr(v) || f.Op(v) != ir.OpAdd {
+			return false
+		}
+		p := s.positionOf(v)
+		return p.line == st.start.line && p.compare(st.start) > 0 && s.inHead(st, p) && (!st.isFor || f.IsInstr(test) && p.compare(s.positionOf(test)) <= 0)
+	}
+	stepped := false
+	for i, input := range f.Args(phi) {
+		if s.g.InLoop(l, f.Targets(phi)[i]) {
+			stepped = stepped || inTest(input) || f.Op(input) == ir.OpPhi && f.BlockOf(input) == f.BlockOf(phi) && slices.ContainsFunc(f.Args(input), inTest)
+		} else if inTest(input) {
+			return false // it starts from the guard's step
+		}
+	}
+	return stepped
+}
+
 // runsBodyInstead reports whether the other way of a branch above the loop holds a copy of some of its body, as it
 // does after peeling or unswitching.
 func (s *Func) runsBodyInstead(st *Statement, branch Branch) bool {
@@ -219,6 +295,34 @@ func (s *Func) isReshaped(st *Statement, tests []ir.Block) bool {
 		return true
 	}
 	return len(tests) > 0 && s.isUnrolled(st)
+}
+
+// isSplit reports whether the backedges of one statement, such as those of its continues, have been made a nest of loops.
+func (s *Func) isSplit(st *Statement) bool {
+	if s.language == rust || st.start.compare(st.end) == 0 {
+		return false
+	}
+	same := func(l flow.Loop) bool {
+		other := Statement{loop: l}
+		return l != flow.NoLoop && s.readExtent(&other) && other.start == st.start
+	}
+	for b := range s.g.OwnBlocks(st.loop) { // the outer header only leads to the inner one
+		succs := s.g.Succs(b)
+		if len(succs) == 1 && succs[0] != s.g.Header(st.loop) && s.g.IsHeader(succs[0]) && s.g.InLoop(st.loop, succs[0]) && same(s.g.LoopOf(succs[0])) {
+			return true
+		}
+		break
+	}
+	return same(s.g.Parent(st.loop))
+}
+
+// leavesEarly reports whether LLVM has worked out in front of a loop with no effects that an exit will be taken, and takes it
+// at once.
+func (s *Func) leavesEarly(st *Statement, tests []ir.Block) bool {
+	return s.language != rust && slices.ContainsFunc(tests, func(test ir.Block) bool {
+		cond, _, _ := s.f.CondBr(s.f.Terminator(test))
+		return s.f.Op(cond) == ir.OpICmp && !s.g.InLoop(st.loop, s.f.BlockOf(cond)) && s.positionOf(cond).compare(st.start) == 0 && !s.leadsToPanic(st.loop, test)
+	})
 }
 
 // isUnrolled reports whether all of a loop's work stands in it more than once. Steps and tests do not count, as

@@ -132,11 +132,17 @@ func (sc *Scope) valueOf(v *variable, p part) ir.Value {
 	if sc.isEntry {
 		return sc.argument(v, p)
 	}
+	if sc.entered != nil && len(v.assignments) > 1 && sc.sankPast(sc.entered, v) {
+		return 0
+	}
 	value := sc.valueAt(v, p, sc.At)
 	if value == 0 && sc.entered != nil && len(sc.entered.Guards) > 0 {
 		return sc.beforeStep(v, p)
 	}
 	if op := sc.f.Op(value); value == 0 || op == ir.OpUndef || op == ir.OpPoison {
+		return 0
+	}
+	if st := sc.entered; st != nil && sc.f.Op(value) == ir.OpPhi && sc.g.InLoop(sc.g.LoopOfValue(value), sc.g.Header(st.loop)) && sc.lagsBehind(value) {
 		return 0
 	}
 	// Rotation copies the test in front of the loop, and with it any assignment in the test, as in while (n--).

@@ -119,7 +119,12 @@ func (s *Func) locate(st *Statement) {
 	s.findGuards(st, tests)
 	switch {
 	case test == 0 && len(st.Guards) == 1 && s.endsTest(st, st.Guards[0].At) && s.endsWithTest(st.loop):
-		// It has been rotated, and its test then merged with that of a break.
+		// It has been rotated, and its test then merged with that of a break. If what is left stands in the body alone, as
+		// the guard of an inner loop may, the last pass has been found to do nothing and has been dropped.
+		last, _, _ := s.f.CondBr(s.f.Terminator(s.g.Latches(st.loop)[0]))
+		if p, ok := s.seenIn(st.start.frame, last); ok && s.language != rust && s.f.Op(last) == ir.OpICmp && !s.inHead(st, p) {
+			st.Inexact, st.Slack = true, 1
+		}
 	case test == 0:
 		s.withoutTest(st, tests)
 	case s.language == rust && s.placeAmongAdaptors(st, tests, test):
@@ -129,8 +134,11 @@ func (s *Func) locate(st *Statement) {
 	default:
 		st.setTest(s, test)
 	}
+	if slices.ContainsFunc(st.Guards, func(guard Branch) bool { return s.holdsBreak(st, guard) }) {
+		st.Inexact, st.Slack = true, 1
+	}
 	st.Inexact = st.Inexact || s.language == rust && test != 0 && s.maySkipItems(st, test)
-	st.Reshaped = st.Reshaped || s.isReshaped(st, tests)
+	st.Reshaped = st.Reshaped || s.isReshaped(st, tests) || s.isSplit(st) || s.leavesEarly(st, tests)
 }
 
 // endsTest reports whether a branch is the one that ends the controlling expression. Clang puts that of a while at
