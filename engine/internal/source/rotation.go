@@ -52,7 +52,9 @@ func (s *Func) findGuards(st *Statement, tests []ir.Block) {
 		}
 		st.Reshaped = st.Reshaped || optimised && s.runsBodyInstead(st, branch)
 		isCopy, isMacro := func(test ir.Block) bool { return s.isCopy(st, branch.At, test) }, st.start.compare(st.end) == 0
-		if slices.ContainsFunc(tests, isCopy) && (optimised || !isMacro) || optimised && !isMacro && s.language != rust && s.endsTest(st, branch.At) {
+		// Where the test has been copied to several paths, the loop ends with none, but its guard is still at the keyword.
+		isTest := !isMacro && s.language != rust && (optimised && s.endsTest(st, branch.At) || s.positionOf(branch.At) == st.start)
+		if slices.ContainsFunc(tests, isCopy) && (optimised || !isMacro) || isTest {
 			if st.Guards = slices.Insert(st.Guards, 0, branch); s.g.LoopOf(b) == s.g.Parent(st.loop) {
 				st.Entry, st.Reshaped = s.firstWriteOfTest(st, branch.At), st.Reshaped || passed
 			}
