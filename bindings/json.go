@@ -56,6 +56,8 @@ func appendJSON(text []byte, v starlark.Value) ([]byte, error) {
 	switch v := v.(type) {
 	case starlark.NoneType:
 		return append(text, "null"...), nil
+	case starlark.Bool:
+		return strconv.AppendBool(text, bool(v)), nil
 	case starlark.String:
 		return appendJSONString(text, string(v)), nil
 	case starlark.Int:

@@ -8,7 +8,7 @@ import (
 // edges returns numbers around every boundary of the representation.
 func edges() []*big.Int {
 	var all []*big.Int
-	for _, power := range []uint{0, 3, 31, 63, 64, 65, 126, 127, 128, 200} {
+	for _, power := range []uint{0, 3, 31, 63, 64, 65, 95, 125, 126, 127, 128, 200} {
 		for delta := int64(-1); delta <= 1; delta++ {
 			x := new(big.Int).Lsh(big.NewInt(1), power)
 			x.Add(x, big.NewInt(delta))
@@ -32,6 +32,9 @@ func TestArithmeticMatchesBig(t *testing.T) {
 			expect(t, "add", x.Add(y), new(big.Int).Add(a, b), a, b)
 			expect(t, "sub", x.Sub(y), new(big.Int).Sub(a, b), a, b)
 			expect(t, "mul", x.Mul(y), new(big.Int).Mul(a, b), a, b)
+			for _, k := range []int64{0, 1, -1, 7, 1<<31 - 1, -1 << 31, 1 << 31, -1 << 63} {
+				expect(t, "addmul", x.AddMul(k, y), new(big.Int).Add(a, new(big.Int).Mul(big.NewInt(k), b)), a, k, b)
+			}
 			expect(t, "and", x.And(y), new(big.Int).And(a, b), a, b)
 			expect(t, "or", x.Or(y), new(big.Int).Or(a, b), a, b)
 			expect(t, "xor", x.Xor(y), new(big.Int).Xor(a, b), a, b)

@@ -192,12 +192,28 @@ func (x Int) negatedIf(negate bool) Int {
 
 // Mul returns x * y.
 func (x Int) Mul(y Int) Int {
+	if x.small() && y.small() {
+		a, b := int64(x.lo), int64(y.lo)
+		hi, lo := bits.Mul64(x.lo, y.lo)
+		return Int{lo: lo, hi: int64(hi) - a>>63&b - b>>63&a}
+	}
 	a, aNegative, aFits := x.magnitude()
 	b, bNegative, bFits := y.magnitude()
 	if hi, lo := bits.Mul64(a, b); aFits && bFits && int64(hi) >= 0 {
 		return Int{lo: lo, hi: int64(hi)}.negatedIf(aNegative != bNegative)
 	}
 	return adopt(new(big.Int).Mul(x.view(), y.view()))
+}
+
+// AddMul returns x + k*y.
+func (x Int) AddMul(k int64, y Int) Int {
+	// Within these limits the result is below 2^127, so arithmetic modulo 2^128 is exact.
+	if x.big != nil || y.big != nil || k != int64(int32(k)) || y.hi != int64(int32(y.hi)) || x.hi>>61 != x.hi>>63 {
+		return x.Add(y.Mul(New(k)))
+	}
+	hi, lo := bits.Mul64(y.lo, uint64(k))
+	lo, carry := bits.Add64(x.lo, lo, 0)
+	return Int{lo: lo, hi: x.hi + int64(hi+carry) + y.hi*k + int64(y.lo)*(k>>63)}
 }
 
 // QuoRem divides by a non-zero y, rounding towards zero.

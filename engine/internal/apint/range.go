@@ -46,6 +46,14 @@ func (a Interval) Scale(k Int) Interval {
 	return Interval{a.Lo.Mul(k), a.Hi.Mul(k)}
 }
 
+// AddScaled returns the exact sums of a's members and k times b's.
+func (a Interval) AddScaled(k int64, b Interval) Interval {
+	if k < 0 {
+		b.Lo, b.Hi = b.Hi, b.Lo
+	}
+	return Interval{a.Lo.AddMul(k, b.Lo), a.Hi.AddMul(k, b.Hi)}
+}
+
 // Mul returns the exact products.
 func (a Interval) Mul(b Interval) Interval {
 	if a.Lo == a.Hi {

@@ -59,6 +59,8 @@ type Arena struct {
 	entries    []entry
 	entryIndex map[entry]uint32
 
+	lastCounter Expr // proofs ask for the same one again and again
+
 	retirements []retirement // by increasing index
 }
 

@@ -28,7 +28,10 @@ func (x *Arena) AddRec(l flow.Loop, operands ...Expr) Expr {
 
 // Counter returns {0,+,1}<l>, the number of the iteration.
 func (x *Arena) Counter(l flow.Loop, bits int) Expr {
-	return x.AddRec(l, x.Int(0, bits), x.Int(1, bits))
+	if x.Loop(x.lastCounter) != l || x.Bits(x.lastCounter) != bits || x.retired(x.lastCounter) {
+		x.lastCounter = x.AddRec(l, x.Int(0, bits), x.Int(1, bits))
+	}
+	return x.lastCounter
 }
 
 // IsAffine reports whether e is a recurrence of l with an invariant step.

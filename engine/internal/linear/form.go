@@ -103,33 +103,18 @@ func combine(room []term, f Form, a int64, g Form, b int64) Form {
 			room = append(room, t)
 		}
 	}
-	return Form{terms: room, constant: scaled(f.constant, a).Add(scaled(g.constant, b))}
-}
-
-func scaled(c apint.Int, k int64) apint.Int {
-	switch k {
-	case 1:
-		return c
-	case -1:
-		return c.Neg()
-	}
-	return c.Mul(apint.New(k))
+	return Form{terms: room, constant: apint.Int{}.AddMul(a, f.constant).AddMul(b, g.constant)}
 }
 
 // within returns the values that f takes while each variable stays in its interval.
 func (f Form) within(box []apint.Interval) apint.Interval {
 	lo, hi := f.constant, f.constant
 	for _, t := range f.terms {
-		switch of, k := &box[t.of], apint.New(t.factor); {
-		case t.factor == 1:
-			lo, hi = lo.Add(of.Lo), hi.Add(of.Hi)
-		case t.factor == -1:
-			lo, hi = lo.Sub(of.Hi), hi.Sub(of.Lo)
-		case t.factor > 0:
-			lo, hi = lo.Add(of.Lo.Mul(k)), hi.Add(of.Hi.Mul(k))
-		default:
-			lo, hi = lo.Add(of.Hi.Mul(k)), hi.Add(of.Lo.Mul(k))
+		least, most := &box[t.of].Lo, &box[t.of].Hi
+		if t.factor < 0 {
+			least, most = most, least
 		}
+		lo, hi = lo.AddMul(t.factor, *least), hi.AddMul(t.factor, *most)
 	}
 	return apint.Interval{Lo: lo, Hi: hi}
 }

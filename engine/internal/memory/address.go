@@ -163,6 +163,20 @@ func (m *Function) through(pointer ir.Value, bytes span) Location {
 	return loc
 }
 
+// A store is what is remembered of one, since every read in its loop asks about it.
+type store struct {
+	Location
+	pointer ir.Value // a pass may replace it
+}
+
+func (m *Function) ofStore(v ir.Value) *Location {
+	if i, pointer := m.value(v).store, m.f.Arg(v, 1); i == 0 || m.stores[i-1].pointer != pointer {
+		m.stores = append(m.stores, store{m.Of(v), pointer})
+		m.value(v).store = int32(len(m.stores))
+	}
+	return &m.stores[m.values[v].store-1].Location
+}
+
 // An address is what is remembered of a pointer.
 type address struct {
 	kind              objectKind

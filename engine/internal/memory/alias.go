@@ -126,8 +126,7 @@ func (m *Function) MayRead(in ir.Value, loc Location, l flow.Loop) bool {
 
 func (m *Function) affects(in ir.Value, loc *Location, across flow.Loop, how mode) bool {
 	if m.f.Op(in) == ir.OpStore && IsPlain(m.f, in) && !leadsNowhere(m.f, m.f.Arg(in, 1)) { // by far the commonest
-		other := m.Of(in)
-		return how&writes != 0 && m.overlap(loc, &other, across, true)
+		return how&writes != 0 && m.overlap(loc, m.ofStore(in), across, true)
 	}
 	return m.touches(in, how, func(other Location, _ effect) bool { return m.overlap(loc, &other, across, true) })
 }

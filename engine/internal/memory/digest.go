@@ -114,9 +114,11 @@ func (d *digester) findResult() {
 func (d *digester) visit(v ir.Value, deadEnd bool) {
 	f := d.f
 	op := f.Op(v)
-	if callee := d.calleeWithBody(v); callee != nil {
-		d.addSite(v, callee, deadEnd)
-		return
+	if op.IsCall() {
+		if callee := d.calleeWithBody(v); callee != nil {
+			d.addSite(v, callee, deadEnd)
+			return
+		}
 	}
 	for i, operand := range f.Args(v) {
 		if f.Type(operand).IsPointer() {

@@ -17,6 +17,7 @@ type Function struct {
 
 	values    []valueState // by value
 	addresses []address
+	stores    []store
 	asked     int // nothing is remembered about the blocks from this index on
 
 	// The instructions that touch memory and those that write it, in the graph's order.
@@ -33,6 +34,7 @@ type Function struct {
 
 type valueState struct {
 	address   int32     // 1 + its index in addresses
+	store     int32     // and in stores
 	escape    moment    // from which it may have escaped
 	held      answer    // whether it is a load that staysPrivate
 	invariant flow.Loop // 1 + the outermost loop in which it does not change
@@ -85,7 +87,7 @@ func (m *Function) forget(v ir.Value) {
 		m.objects[v] = 0
 	}
 	if int(v) < len(m.values) {
-		m.values[v].address, m.values[v].invariant, m.values[v].held = 0, 0, unasked
+		m.values[v] = valueState{escape: m.values[v].escape}
 	}
 }
 

@@ -3,6 +3,7 @@ package memory
 import (
 	"slices"
 	"strings"
+	"unique"
 
 	"scevscript/engine/internal/ir"
 )
@@ -17,7 +18,7 @@ type typeTag struct {
 
 // A member says that the access lies at an offset into a type.
 type member struct {
-	name   string
+	name   unique.Handle[string]
 	offset int64
 }
 
@@ -41,7 +42,7 @@ func (a *typeTag) mayBeOwnedBy(kind objectKind) bool {
 	if a == nil {
 		return true
 	}
-	switch whole := a.path[0].name; {
+	switch whole := a.path[0].name.Value(); {
 	case a.accessed == 0 && len(a.path) <= 2: // char, which is next to the root
 		return true
 	case kind == errno:
@@ -86,21 +87,21 @@ func tagReference(f *ir.Func, v ir.Value) ir.Metadata {
 
 // parseTag reads !{whole, accessed, offset}. It gives nil for any other format.
 func parseTag(m *ir.Module, reference ir.Metadata) *typeTag {
-	operands := slices.Collect(m.Node(reference).Operands())
+	operands, fields := slices.AppendSeq(make([]ir.Metadata, 0, 4), m.Node(reference).Operands()), make([]ir.Metadata, 0, 16)
 	if len(operands) < 3 {
 		return nil
 	}
 	offset, ok := smallInt(operands[2])
-	tag := &typeTag{accessed: -1}
+	tag := &typeTag{path: make([]member, 0, 4), accessed: -1}
 	for t := operands[0]; ok && len(tag.path) < maxTypeDepth; {
-		fields := slices.Collect(m.Node(t).Operands())
+		fields = slices.AppendSeq(fields[:0], m.Node(t).Operands())
 		if len(fields) == 0 || !strings.HasPrefix(string(fields[0]), `!"`) {
 			return nil
 		}
 		if t == operands[1] && tag.accessed < 0 {
 			tag.accessed = len(tag.path)
 		}
-		if tag.path = append(tag.path, member{fields[0].Text(), offset}); len(fields) > 1 {
+		if tag.path = append(tag.path, member{unique.Make(fields[0].Text()), offset}); len(fields) > 1 {
 			t, offset, ok = memberAt(fields[1:], offset)
 		} else if tag.accessed >= 0 {
 			return tag

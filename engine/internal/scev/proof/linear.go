@@ -75,7 +75,7 @@ func (l *linear) addAtom(added atom, coefficient int64) {
 // add adds scale * other, where the scale is within maxCoefficient.
 func (l *linear) add(other *linear, scale int64) {
 	l.broken = l.broken || other.broken
-	l.constant = l.constant.Add(other.constant.Mul(apint.New(scale)))
+	l.constant = l.constant.AddMul(scale, other.constant)
 	for i := range other.count {
 		l.addAtom(other.atoms[i], other.coefficients[i]*scale)
 	}
@@ -186,7 +186,7 @@ func (p *prover) bounds(l *linear) (sum apint.Interval, finite bool) {
 		if !finite {
 			return sum, false
 		}
-		sum = sum.Add(part.Scale(apint.New(l.coefficients[i])))
+		sum = sum.AddScaled(l.coefficients[i], part)
 	}
 	return sum, true
 }

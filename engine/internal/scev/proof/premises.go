@@ -167,7 +167,8 @@ func (p Premises) Fold(e expr.Expr) expr.Expr {
 	case kind == expr.Select:
 		return p.foldSelect(e)
 	}
-	operands := slices.Clone(x.Args(e))
+	var buffer [4]expr.Expr
+	operands := append(buffer[:0], x.Args(e)...)
 	for i, operand := range operands {
 		operands[i] = p.Fold(operand)
 	}
