@@ -26,7 +26,7 @@ args = flags.parse(
     example = "scevscript report.star kernel.c -o kernel.html\nscevscript report.star compile_commands.json --profile callgrind.out",
 )
 
-SCRIPTS = ["model.js", "listing.js", "plot.js", "details.js", "overview.js", "list.js", "navigation.js"]
+SCRIPTS = ["model.js", "listing.js", "details.js", "navigation.js"]  # users' copies of this script name the same four
 
 def sample_values():
     given = {}
@@ -90,6 +90,7 @@ files.write(args.output, page({
     "pipeline": args.passes,
     "profile": weighed.profile,
     "sources": {} if args.no_source else sources.excerpts(),
+    "stale": sources.stale(),
     "functions": functions,
     "costliest": costs,
     "leftOut": len(loops) - len(listed),

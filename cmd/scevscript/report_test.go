@@ -36,6 +36,11 @@ func TestReportInBrowser(t *testing.T) {
 			play(t, browser, c.scenario, writeReport(t, c.dir, c.args...), "")
 		})
 	}
+	t.Run("own script", func(t *testing.T) {
+		script, err := filepath.Abs(filepath.Join(own, "own.star"))
+		must(t, err)
+		play(t, browser, "explore", printed(t, examples, script, "nests.ll"), "")
+	})
 	t.Run("edited", func(t *testing.T) {
 		needTool(t, "clang")
 		dir := t.TempDir()
@@ -111,8 +116,13 @@ func findBrowser() string {
 
 func writeReport(t *testing.T, dir string, args ...string) string {
 	t.Helper()
+	return printed(t, dir, append([]string{"report.star", "-o", "-"}, args...)...)
+}
+
+func printed(t *testing.T, dir string, args ...string) string {
+	t.Helper()
 	var stderr strings.Builder
-	command := exec.CommandContext(t.Context(), "scevscript", append([]string{"report.star", "-o", "-"}, args...)...)
+	command := exec.CommandContext(t.Context(), "scevscript", args...)
 	command.Dir, command.Stderr = dir, &stderr
 	command.Env = append(command.Environ(), "SCEVSCRIPT_CACHE=off")
 	page, err := command.Output()

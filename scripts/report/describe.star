@@ -4,8 +4,9 @@ load("analyze/answers.star", "answer_of")
 load("lib/nests.star", "USEFUL_BOUND")
 load("lib/warnings.star", "collector")
 load("report/accesses.star", "dependences", "distinct_accesses")
-load("report/plots.star", "plots")
-load("report/weights.star", "cost_of", "file_of")
+load("report/plots.star", "plots", "samplers")
+load("report/sources.star", "source_files")
+load("report/weights.star", "cost_of", "file_of", "weights")
 
 def lines_of(b):
     """A block's instructions without their metadata. Unlike in f.text(), unnamed values keep their numbers through edits."""
@@ -37,7 +38,7 @@ def _innermost_listed(l, index):
     return index.get(l)
 
 def describer(weight_of, sources, samples):
-    """Returns describe(f, loops): all but what a pipeline does to f, or None for a copy of a function that it has had."""
+    """Returns a function of f and its loops: all but what a pipeline does to f, or None for a copy of a function that it has had."""
     seen = {}
 
     def describe_loop(l, index, collect):
@@ -63,7 +64,7 @@ def describer(weight_of, sources, samples):
             "warnings": [[w.rule, w.message] for w in collect(l)],
         }
 
-    def describe(f, loops):
+    def describe_function(f, loops):
         copies = seen.setdefault((f.name, files.absolute(file_of(f))), [])
         if copies and [_answer(l).text for l in loops] in copies:
             return None
@@ -87,4 +88,8 @@ def describer(weight_of, sources, samples):
             "reductions": [],
         }
 
-    return describe
+    return describe_function
+
+def describe(f, size, given):
+    """One function by itself, with samplers(size, given). Its loops are ranked only among themselves."""
+    return describer(weights(f.loops, [f.module], None).of, source_files(), samplers(size, given))(f, f.loops)

@@ -1,4 +1,4 @@
-// The cards that say what is known of one loop.
+// The pane of details: the cards about one loop with their plots, and the overview of a project.
 
 /** @param {Rows} rows */
 function table(rows) {
@@ -87,4 +87,126 @@ function showDetails(place) {
     card("Hoisting decisions", "legal positions, outermost first", func.hoists.filter(here).map(hoistView)),
   ]);
   byId("details").scrollTo(0, 0);
+}
+
+const PLOT = { width: 240, height: 58, top: 5, letter: 5.5 };
+const SERIES_COLOURS = 4;
+
+/**
+ * Plots values against their index. Differences are taken exactly, so a small step on a huge value still shows.
+ * @param {Series} series
+ * @param {string} unit what the index counts
+ */
+function plot({ name, points, cut }, unit) {
+  const known = points.flatMap((value, index) => value === null ? [] : [{ index, value: BigInt(value) }]);
+  if (!known.length) return null;
+  const low = known.reduce((a, p) => p.value < a ? p.value : a, known[0].value);
+  const high = known.reduce((a, p) => p.value > a ? p.value : a, low);
+  /** @param {bigint} value */
+  const label = (value) => value.toLocaleString("en");
+  const { width, height, top, letter } = PLOT;
+  const left = 6 + letter * Math.max(4, label(low).length, label(high).length);
+  const right = Math.max(width, left + width / 2);
+  const bottom = height - 14;
+  /** @param {number} index */
+  const x = (index) => left + 4 + (right - left - 8) * (points.length === 1 ? 0.5 : index / (points.length - 1));
+  /** @param {bigint} value */
+  const y = (value) => bottom - (bottom - top) * (low === high ? 0.5 : Number(value - low) / Number(high - low));
+  const radius = points.length === 1 ? 3.5 : points.length > 40 ? 1.3 : 2.2;
+  return svg("svg", { viewBox: `0 0 ${right} ${height}`, role: "img", "aria-label": `${name}, from ${low} to ${high}` }, [
+    ...[...new Set([low, high])].flatMap((value) => [
+      svg("line", { x1: left, x2: right, y1: y(value), y2: y(value) }),
+      svg("text", { x: left - 4, y: y(value) + 3, "text-anchor": "end" }, [label(value)]),
+    ]),
+    svg("text", { x: right, y: height, "text-anchor": "end" }, [(cut ? "the first " : "") + count(points.length, unit)]),
+    svg("polyline", { points: known.map((p) => `${x(p.index)},${y(p.value)}`).join(" ") }),
+    ...known.map((p) => svg("circle", { cx: x(p.index), cy: y(p.value), r: radius }, [svg("title", {}, [`${unit} ${p.index}: ${p.value}`])])),
+  ]);
+}
+
+/**
+ * @param {Series[]} list
+ * @param {string} unit
+ */
+function seriesViews(list, unit) {
+  return list.map((series, i) => html("div", { class: "series", style: `--series: var(--series${i % SERIES_COLOURS})` }, [
+    html("div", {}, [
+      html("code", {}, [html("strong", {}, [series.name])]),
+      ...series.notes.map((note) => html("div", { class: "faint" }, [html("code", {}, [note])])),
+    ]),
+    plot(series, unit),
+  ]));
+}
+
+const LEADING_LOOPS = 10;
+const COMMONEST_REASONS = 8;
+const STATES = ["counted", "bounded", "unknown"];
+
+/**
+ * @param {[string, number][]} columns each one's title, and its width in percent
+ * @param {Child[][]} rows
+ */
+function grid(columns, rows) {
+  return rows.length > 0 && html("table", {}, [
+    html("tr", {}, columns.map(([title, width]) => html("th", { style: `width: ${width}%` }, [title]))),
+    ...rows.map((row) => html("tr", {}, row.map((cell) => html("td", { title: cell instanceof Node ? cell.textContent ?? "" : cell || "" }, [cell])))),
+  ]);
+}
+
+function leadingCard() {
+  const rows = rankedBy(bestMeasure).slice(0, LEADING_LOOPS).map(({ func, loop, link }) => [
+    html("code", { class: "shaded", style: `--heat: ${bestMeasure.heat(loop.weight)}` }, [bestMeasure.text(loop.weight)]),
+    html("a", { href: link }, [loop.source ? `${fileName(loop.source.path)}:${loop.source.first}` : nameOf(loop)]),
+    func.name,
+    html("code", { class: loop.state }, [summaryOf(loop)]),
+  ]);
+  const aside = report.profile ? `by their own ${report.profile.unit} in ${report.profile.name}` : "by growth in one call; ? marks a guess";
+  return card("The loops that matter", aside, [
+    grid([report.profile ? ["share", 10] : ["growth", 22], ["place", 20], ["function", 22], ["iterations", 42]], rows),
+    ...(report.profile?.notes ?? []).map((note) => html("p", { class: "notice" }, [`The profile: ${note}`])),
+  ], "leading");
+}
+
+function filesCard() {
+  const rows = [...byFile].map(([file, functions]) => {
+    const loops = functions.flatMap((func) => func.loops);
+    const split = STATES.map((state) => ({ state, n: loops.filter((loop) => loop.state === state).length }));
+    return [
+      html("a", { href: placeOf(loops[0]).link }, [fileName(file)]),
+      String(loops.length),
+      html("div", { class: "split", title: split.map(({ state, n }) => `${n} ${state}`).join(", ") },
+        split.map(({ state, n }) => html("span", { class: state, style: `flex: ${n}` }))),
+      String(loops.reduce((n, loop) => n + loop.warnings.length, 0) || ""),
+    ];
+  });
+  return card("Files", "", [grid([["file", 40], ["loops", 13], ["answers", 28], ["warnings", 19]], rows)], "files");
+}
+
+function costliestCard() {
+  const rows = report.costliest.map(({ name, symbol, file, growth }) => {
+    const func = byFile.get(file)?.find((f) => f.symbol === symbol);
+    return [func ? html("a", { href: placeOf(func.loops[0]).link }, [name]) : name, fileName(file), html("code", {}, [growth])];
+  });
+  return card("Functions that grow fastest", "of those with a bound", [grid([["function", 36], ["file", 24], ["with calls", 40]], rows)], "costliest");
+}
+
+function reasonsCard() {
+  /** @type {Map<string, number>} */
+  const reasons = new Map();
+  for (const { reason } of places.keys()) if (reason) reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
+  const rows = [...reasons].sort((a, b) => b[1] - a[1]).slice(0, COMMONEST_REASONS).map(([reason, n]) => {
+    const button = html("button", {}, [reason]);
+    button.onclick = () => { search.value = `"${reason}"`; narrow(); };
+    return [String(n), button];
+  });
+  return card("Why there is no exact count", "", [grid([["loops", 13], ["reason", 87]], rows)], "reasons");
+}
+
+function showOverview() {
+  const leftOut = report.leftOut ? `; ${count(report.leftOut, "loop")} of system headers or libraries left out` : "";
+  show("heading", [
+    html("h2", {}, [count(places.size, "loop")]),
+    html("span", { class: "faint clip" }, [`in ${count(report.functions.length, "function")} of ${count(byFile.size, "file")}${leftOut}`]),
+  ]);
+  show("overview", [leadingCard(), filesCard(), html("div", {}, [costliestCard(), reasonsCard()])]);
 }

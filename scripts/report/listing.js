@@ -17,7 +17,7 @@ function sourceLines({ func, loop }) {
   const from = Math.max(1, first - SOURCE_CONTEXT);
   const loops = [...places.keys()]
     .filter((l) => l.source?.path === path && l.source.last >= from && l.source.first <= last + SOURCE_CONTEXT);
-  return report.sources[path].text.split(/\r?\n/).slice(from - 1, last + SOURCE_CONTEXT).map((text, i) => {
+  return report.sources[path].split(/\r?\n/).slice(from - 1, last + SOURCE_CONTEXT).map((text, i) => {
     const number = from + i;
     const here = loops.filter((l) => l.source && l.source.first <= number && number <= l.source.last);
     // An inlined or unrolled loop has several copies. Show the nest of one, the chosen if it is here.
@@ -86,7 +86,7 @@ function showListing(place) {
   }));
   const path = name === "Source" ? place.loop.source?.path : undefined;
   show("file", [path !== undefined && fileName(path)]);
-  byId("stale").hidden = path === undefined || !report.sources[path].stale;
+  byId("stale").hidden = path === undefined || !report.stale.includes(path);
 
   const focus = Math.max(0, lines.findIndex((line) => line.nest?.includes(place.loop) || line.kind?.includes("chosen")));
   const from = Math.max(0, Math.min(focus - MAX_LINES / 2, lines.length - MAX_LINES));

@@ -6,7 +6,8 @@
  * @property {string} title
  * @property {string} pipeline the passes that were run, or ""
  * @property {?{name: string, unit: string, notes: string[]}} profile
- * @property {Record<string, {text: string, stale: boolean}>} sources by path; stale if it has changed since it was compiled
+ * @property {Record<string, string>} sources by path
+ * @property {string[]} stale those that have changed since they were compiled
  * @property {Func[]} functions
  * @property {{name: string, symbol: string, file: string, growth: string}[]} costliest
  * @property {number} leftOut loops of the system's
@@ -134,8 +135,8 @@ function show(id, children) {
   fill(byId(id), {}, children);
 }
 
-/** @type {PageData} */
-const report = JSON.parse(byId("data").textContent ?? "");
+/** @type {PageData} a script may leave out the fields that have a default here */
+const report = { profile: null, stale: [], costliest: [], leftOut: 0, ...JSON.parse(byId("data").textContent ?? "") };
 
 /** @param {string} path */
 function baseName(path) {

@@ -23,7 +23,7 @@ def _excerpt(lines, slices):
     return "\n".join(kept)
 
 def source_files():
-    """Returns a struct of span(l, origin), key(l, span), and excerpts(), which gives the text near all the spans so far."""
+    """Returns a struct of span(l, origin), key(l, span), excerpts(), the text near all the spans so far, and stale(), their changed files."""
     read = {}
 
     def file_at(path, md5):
@@ -48,6 +48,6 @@ def source_files():
         return [_digest(lines[:1]), _digest(lines)] if lines else [l.header.name]
 
     def excerpts():
-        return {path: {"text": _excerpt(file.lines, file.wanted), "stale": file.stale} for path, file in read.items() if file.lines}
+        return {path: _excerpt(file.lines, file.wanted) for path, file in read.items() if file.lines}
 
-    return struct(span = span, key = key, excerpts = excerpts)
+    return struct(span = span, key = key, excerpts = excerpts, stale = lambda: [path for path, file in read.items() if file.stale])
