@@ -14,7 +14,7 @@ func (a *Analysis) callbacks(f *ir.Func, s site) []*ir.Func {
 	args := f.CallArgs(s.call)
 	if s.routine != nil && s.routine.compares {
 		if g := calledGlobal(f, f.StripPointerCasts(args[len(args)-1])); g == nil || g.Kind != ir.Function {
-			return a.comparators()
+			return a.callableWith(2)
 		}
 		args = args[len(args)-1:]
 	} else if s.routine != nil || onlyKeeps(s.symbol) || memory.NeverCallsBack(f, s.call) {
@@ -33,21 +33,21 @@ func (a *Analysis) callbacks(f *ir.Func, s site) []*ir.Func {
 }
 
 // unseenCallbacks returns what a call may run because an argument is a pointer to a function and no constant, such as
-// ops->compare: any function with as many parameters that a pointer can lead to.
+// ops->compare. Only the C library is known to call it as it is declared. Other code may cast it to any type first.
 func (a *Analysis) unseenCallbacks(f *ir.Func, s site) (found []*ir.Func) {
 	g := calledGlobal(f, f.StripPointerCasts(f.Callee(s.call)))
 	at, known := libraryCallback(g.Name)
 	if g.Name == "raise" { // it runs a handler
-		return slices.Clone(a.reachableAs(withParams(1)))
+		return a.callableWith(1)
 	}
 	for i, arg := range f.CallArgs(s.call) {
 		if !f.Type(arg).IsPointer() || f.IsConst(arg) {
 			continue
 		}
-		if params, declared := source.Callback(f.Module, g, i); declared {
-			found = append(found, a.reachableAs(withParams(params))...)
-		} else if i == at {
-			found = append(found, a.reachableAs(withParams(known))...)
+		if i == at {
+			found = a.callableWith(known)
+		} else if _, declared := source.Callback(f.Module, g, i); declared {
+			return a.reachable(func(target) bool { return true })
 		}
 	}
 	return found

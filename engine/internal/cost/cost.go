@@ -77,7 +77,7 @@ type Analysis struct {
 	program Program
 	nodes   map[*ir.Func]*node
 	stack   []*node
-	byType  map[string][]*ir.Func // those whose address is taken; nil until needed
+	taken   []target // nil until needed
 
 	containers map[string]*routine   // by symbol
 	tables     map[*ir.Global]pooled // initializers that may hold pointers

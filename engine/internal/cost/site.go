@@ -1,10 +1,6 @@
 package cost
 
-import (
-	"strconv"
-
-	"scevscript/engine/internal/ir"
-)
+import "scevscript/engine/internal/ir"
 
 // A site is a call that may cost something, or that runs code which the program lacks.
 type site struct {
@@ -33,7 +29,7 @@ func (a *Analysis) siteOf(f *ir.Func, call ir.Value) site {
 	g := calledGlobal(f, callee)
 	if g == nil {
 		if s.excluded = f.Op(callee) != ir.OpInlineAsm; s.excluded {
-			s.targets = a.reachableAs(typeKey(f.Module, f.CallSite(call).Type))
+			s.targets = a.callableAs(f.Module, f.CallSite(call).Type)
 		}
 		if handed := a.handedOver(f, s); len(handed) > 0 {
 			s.targets, s.callback = handed, true
@@ -66,37 +62,3 @@ func calledGlobal(f *ir.Func, v ir.Value) *ir.Global {
 	}
 	return g
 }
-
-// reachableAs returns the functions that a call through a pointer can run. To call one as another type is undefined.
-func (a *Analysis) reachableAs(functionType string) []*ir.Func {
-	if a.byType == nil {
-		a.byType = map[string][]*ir.Func{}
-		for _, f := range a.program.AddressTaken() {
-			for _, key := range []string{typeKey(f.Module, f.Global.ValueType), withParams(len(f.Params()))} {
-				a.byType[key] = append(a.byType[key], f)
-			}
-			if result, params, _ := f.Module.Types.Signature(f.Global.ValueType); result.IsInt() && len(params) == 2 && params[0].IsPointer() && params[1].IsPointer() {
-				a.byType[comparator] = append(a.byType[comparator], f)
-			}
-		}
-	}
-	return a.byType[functionType]
-}
-
-// typeKey leaves out whether a function type is variadic, since a call without a prototype is written as if it were.
-func typeKey(m *ir.Module, function ir.Type) string {
-	result, params, _ := m.Types.Signature(function)
-	key := m.Types.Append(nil, result)
-	for _, param := range params {
-		key = m.Types.Append(append(key, ' '), param)
-	}
-	return string(key)
-}
-
-// withParams stands for the types of all functions with so many parameters.
-func withParams(n int) string { return strconv.Itoa(n) }
-
-// comparator stands for the types of what qsort can be given.
-const comparator = "comparator"
-
-func (a *Analysis) comparators() []*ir.Func { return a.reachableAs(comparator) }
