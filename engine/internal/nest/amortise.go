@@ -58,6 +58,21 @@ func (s *summation) amortise(l flow.Loop, work Work, hasLimit bool) bool {
 			return true
 		}
 	}
+	return s.shareOut(l, work)
+}
+
+// shareOut is amortise for a loop that moves the cursor of a scan around it, and so is paid for by the string.
+func (s *summation) shareOut(l flow.Loop, work Work) bool {
+	for inner := l; inner != s.scope && s.g.Parent(inner) != flow.NoLoop; inner = s.g.Parent(inner) {
+		outer := s.g.Parent(inner)
+		if total, ok := s.liftCount(s.scev.Shared(l, outer), outer, s.g.Header(outer)); ok {
+			if each := s.restated(work, Place{From: s.g.Header(l)}, s.before(outer)); each.Why == "" {
+				s.perEntry[outer] = s.perEntry[outer].Plus(each.with(each.Bound.Times(poly.SizeOf(total))))
+				return true
+			}
+		}
+		work = work.inside(outer)
+	}
 	return false
 }
 

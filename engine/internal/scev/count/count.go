@@ -49,6 +49,9 @@ type Solution struct {
 	limits [][]limit // for each exit, one for each test that staying needs
 	extra  []limit   // bounds that come from no exit
 
+	shared expr.Expr   // a bound on all the backedges of each loop inside, or None
+	idle   []flow.Loop // those that it does not hold for
+
 	assumesLeaving bool // some limit holds only in the runs that leave by an exit
 }
 
@@ -74,7 +77,7 @@ func Rank(values *evolution.Evolution, l flow.Loop, old *Solution) Solution {
 		s.Finite = true
 		s.assumesLeaving = cn.settle(live, l, true) || s.assumesLeaving
 	}
-	s.extra = cn.rank(live, l)
+	s.extra = cn.rank(live, l, s.Finite)
 	cn.conclude(&s, live, l)
 	if cn.boundScan(&s, l); !s.Count.informs(cn.X) {
 		if last := cn.boundAtLast(l, &s); last != nil {

@@ -44,6 +44,7 @@ func (cn *counter) asShrinking(phi *evolution.Phi) (s shrinking, ok bool) {
 //	for (x = a; x != 0; x &= x - 1)
 //	for (x = a; (x & 1) == 0; x >>= 1)
 //	for (x = a; x > 0; x -= x & -x)
+//	for (x = a; x >= 0; x = (x & (x + 1)) - 1)
 //
 // The counts are a number of digits, of one bits or of low zeros. Dividing and clearing cannot wrap. Multiplying needs a flag, or a
 // bound small enough for the product of the last passing value to fit.
@@ -76,7 +77,19 @@ func (cn *counter) solveGeometric(t test) limit {
 		start := cn.ExtremeOf(expr.MaxKind(t.Pred.IsSigned()), phi.First, t.Right, cn.Entry(t.loop))
 		return limit{count: cn.skipFirst(x.Count(expr.Ctpop, start), next, cn.Entry(t.loop)), sticks: true, rule: clearing}
 	}
+	if (t.Pred == ir.SGE && x.Is(t.Right, 0) || t.Pred == ir.SGT && x.Is(t.Right, -1)) && !next && cn.precedesClearing(phi) {
+		start := cn.ExtremeOf(expr.SMax, phi.First, x.Int(-1, x.Bits(phi.First)), cn.Entry(t.loop))
+		return limit{count: x.Count(expr.Ctpop, x.Plus(start, 1)), rule: clearing}
+	}
 	return limit{}
+}
+
+// precedesClearing reports whether a phi plus 1 loses its lowest bit in each iteration. Read as unsigned, that sum is
+// exact for a phi that is not negative.
+func (cn *counter) precedesClearing(phi *evolution.Phi) bool {
+	x, self := cn.X, cn.X.Unknown(phi.Value)
+	masked, c := x.SplitConstant(phi.Following)
+	return c.Is(-1) && cn.masks(x.Value(masked), self, x.Plus(self, 1))
 }
 
 // skipFirst turns the count for a phi into that for its next value, given that a failed test goes on failing.
@@ -89,17 +102,19 @@ func (cn *counter) skipFirst(count expr.Expr, next bool, at proof.Point) expr.Ex
 
 func (cn *counter) clearsLowestBit(phi *evolution.Phi) bool {
 	f, self := cn.F, cn.X.Unknown(phi.Value)
-	masks := func(v ir.Value, mask expr.Expr) bool {
-		if f.Op(v) != ir.OpAnd {
-			return false
-		}
-		p, q := cn.Operand(v, 0), cn.Operand(v, 1)
-		return p == self && q == mask || p == mask && q == self
-	}
 	if op := f.Op(phi.Next); op == ir.OpSub || op == ir.OpXor {
-		return f.Arg(phi.Next, 0) == phi.Value && masks(f.Arg(phi.Next, 1), cn.X.Neg(self))
+		return f.Arg(phi.Next, 0) == phi.Value && cn.masks(f.Arg(phi.Next, 1), self, cn.X.Neg(self))
 	}
-	return masks(phi.Next, cn.X.Plus(self, -1))
+	return cn.masks(phi.Next, self, cn.X.Plus(self, -1))
+}
+
+// masks reports whether v is a & b.
+func (cn *counter) masks(v ir.Value, a, b expr.Expr) bool {
+	if cn.F.Op(v) != ir.OpAnd {
+		return false
+	}
+	p, q := cn.Operand(v, 0), cn.Operand(v, 1)
+	return p == a && q == b || p == b && q == a
 }
 
 // solveLowZeros handles "x is even" for an x that is halved. Halving an even number is exact however it rounds, so each step

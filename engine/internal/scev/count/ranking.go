@@ -20,19 +20,20 @@ type ranker struct {
 	live   []*limit
 	gaps   []*gap  // one or two for each test that every iteration passes and that has no count
 	extra  []limit // bounds that come from no single test
+	finite bool    // the loop cannot go round for ever
 	row    string
 	widest int // the phis that had been read when invariants were last looked for
 }
 
 // rank applies the table's ranking rules. A bound that rests on one test goes to that test's limit; the others are returned.
-func (cn *counter) rank(live []*limit, l flow.Loop) []limit {
+func (cn *counter) rank(live []*limit, l flow.Loop, finite bool) []limit {
 	if !slices.ContainsFunc(live, func(t *limit) bool { return t.count == expr.None || len(t.needs) > 0 }) {
 		return nil
 	}
 	if cn.boundedWell(live, l) {
 		return nil
 	}
-	rk := ranker{counter: cn, loop: l, run: paths.New(cn.Evolution, l), live: live}
+	rk := ranker{counter: cn, loop: l, run: paths.New(cn.Evolution, l), live: live, finite: finite}
 	if rk.run == nil {
 		return nil
 	}
@@ -79,7 +80,7 @@ func (rk *ranker) bounded() bool {
 // eachGap offers a rule the gaps of the tests that no ranking rule has bounded yet.
 func (rk *ranker) eachGap(bound func(*gap) limit) {
 	for _, g := range rk.gaps {
-		if g.test.descents != nil || !g.anchored() {
+		if g.test.descents != nil || g.test.boundRule == carrying || !g.anchored() {
 			continue
 		}
 		found := bound(g)

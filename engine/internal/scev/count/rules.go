@@ -60,9 +60,12 @@ func rankingRules() []rankingRule {
 	return []rankingRule{
 		{"halving", (*ranker).boundHalving},
 		{"doubling", (*ranker).boundDoubling},
+		{"carrying", (*ranker).boundCarrying},
 		{"falling", (*ranker).boundFalling},
 		{"merging", (*ranker).boundMerging},
 		{"capped", (*ranker).boundCapped},
+		{"sifting", (*ranker).boundSifting},
+		{"cursor", (*ranker).boundCursor},
 		{"phases", (*ranker).boundPhases},
 	}
 }
@@ -169,7 +172,7 @@ func Rules() (names []string) {
 	for _, r := range lastRules() {
 		names = append(names, r.name)
 	}
-	return append(names, scanRow)
+	return append(names, scanRow, wordsRow)
 }
 
 // Used reports whether the rule of that name gave a count or a bound.

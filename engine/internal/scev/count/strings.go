@@ -86,19 +86,24 @@ func (cn *counter) boundScan(s *Solution, l flow.Loop) {
 		if !cn.LeavesAtZero(load) {
 			continue
 		}
-		length := cn.lengthOf(load)
-		if length == expr.None {
-			continue
-		}
-		most := cn.Largest(length, cn.Entry(l))
-		if count.Bounded && count.ConstantMax.Less(most) && count.ConstantMax.Less(apint.Pow2(shortBound)) {
+		if length := cn.lengthOf(load); length != expr.None {
+			cn.adoptLength(s, l, limit{bound: length, boundRule: terminator, boundBy: scanRow})
 			return
 		}
-		if count.Bounded {
-			most = apint.Min(most, count.ConstantMax)
-		}
-		count.Max, count.ConstantMax, count.Bounded = length, most, true
-		s.extra = append(s.extra, limit{bound: length, boundRule: terminator, boundBy: scanRow})
-		return
 	}
+	cn.boundWords(s, l)
+}
+
+// adoptLength bounds a loop by the length of a string, unless it has a small constant bound.
+func (cn *counter) adoptLength(s *Solution, l flow.Loop, length limit) bool {
+	count, most := &s.Count, cn.Largest(length.bound, cn.Entry(l))
+	if count.Bounded && count.ConstantMax.Less(most) && count.ConstantMax.Less(apint.Pow2(shortBound)) {
+		return false
+	}
+	if count.Bounded {
+		most = apint.Min(most, count.ConstantMax)
+	}
+	count.Max, count.ConstantMax, count.Bounded = length.bound, most, true
+	s.extra = append(s.extra, length)
+	return true
 }

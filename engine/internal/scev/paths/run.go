@@ -138,6 +138,14 @@ func (r *Run) Value(v ir.Value, iteration int, signed bool) linear.Form {
 	return r.read(v, use{iteration: uint8(iteration), signed: signed})
 }
 
+// StartsWithin assumes that a header phi, read as signed, lies in an interval in iteration 0, and returns it. That iteration
+// must go round.
+func (r *Run) StartsWithin(phi ir.Value, within apint.Interval) linear.Form {
+	value := r.read(phi, use{signed: true, defined: r.ev.B.Used(phi) != 0})
+	r.confine(value, within)
+	return value
+}
+
 // AssumeAny assumes that at least one of the forms is not negative.
 func (r *Run) AssumeAny(forms ...linear.Form) {
 	r.roots = append(r.roots, forms...)
