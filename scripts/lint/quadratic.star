@@ -3,6 +3,7 @@
 load("lib/data.star", "data_of", "field_at", "is_inside", "is_regrown", "is_same", "is_same_root", "name_of_data", "outlasts", "sources_of")
 load("lib/nests.star", "location_of")
 load("lib/scans.star", "as_passed", "exit_tests", "is_short", "lengthens", "links_after", "of_call", "of_loop", "resets")
+load("lib/strings.star", "rebuilt_strings")
 
 SMALL_BUFFER = 256  # bytes
 
@@ -111,7 +112,12 @@ def quadratic(l):
     if l.is_system or l.operation:
         return []
     scans = [(call, scan) for call in _calls(l) for scan in of_call(call)] + [(inner, scan) for inner in l.children for scan in of_loop(inner)]
-    return [
+    copies = [
+        (plus, "operator+ copies all of %s to add to it in each iteration of %s" % (name or "a string", _named(l)))
+        for plus, name in rebuilt_strings(l, _calls(l))
+        if not is_short(l)
+    ]
+    return copies + [
         (at.header.terminator if type(at) == "loop" and at.is_system else at, _message(l, at, scan))
         for at, scan in scans
         if _is_repeated(l, at, scan) and not is_short(l) and not (type(scan.by) == "loop" and not scan.by.operation and is_short(scan.by))

@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,11 +21,28 @@ func (a *Analysis) containerRoutine(symbol string) *routine {
 			r = rustRoutine(owner, is)
 		}
 		if r != nil {
-			r.name = strings.TrimPrefix(owner[strings.LastIndex(owner, ":")+1:]+"::"+member, "::")
+			r.shrinks = shrunk(owner, symbol, is)
+			r.name = cmp.Or(r.name, strings.TrimPrefix(owner[strings.LastIndex(owner, ":")+1:]+"::"+member, "::"))
 		}
 		a.containers[symbol] = r
 	}
 	return r
+}
+
+// shrunk returns how a container's size is written, if a member always takes one element from it.
+func shrunk(owner, symbol string, is func(members string) bool) string {
+	switch owner {
+	case "std::vector", "std::deque", "std::priority_queue":
+		// The mangling of erase(first, last) ends in a reference to its first parameter's type.
+		if is("pop pop_back pop_front") || is("erase") && strings.HasSuffix(symbol, "E") {
+			return cppSize
+		}
+	case "alloc::vec::Vec", "alloc::string::String":
+		if is("remove") {
+			return rustSize
+		}
+	}
+	return ""
 }
 
 // splitName returns the scope of a function and its own name, without generic arguments. That of <T as Trait>::f is T.
@@ -53,7 +71,8 @@ func cppRoutine(owner, symbol string, is func(members string) bool) *routine {
 		case copies:
 			return over(linear, cppSize, 1)
 		case is("push_back emplace_back pop_back push_front emplace_front pop_front _M_realloc_insert _M_realloc_append"),
-			is("operator+=") && strings.HasSuffix(symbol, "pLEc"):
+			is("operator+=") && strings.HasSuffix(symbol, "pLEc"),
+			is("operator=") && owner == "std::basic_string" && strings.Contains(symbol, "EOS"): // a move
 			return &routine{}
 		case is("erase insert emplace find rfind find_first_of find_last_of replace substr compare clear ~vector ~deque"):
 			return over(linear, cppSize, 0)
@@ -98,6 +117,12 @@ func cppRoutine(owner, symbol string, is func(members string) bool) *routine {
 			return over(linear, iterators, 0)
 		case is("operator+") && strings.Contains(symbol, "basic_string") && strings.Contains(symbol, "EERKS"): // it copies its first operand
 			return over(linear, cppSize, 0)
+		case is("operator+") && strings.Contains(symbol, "basic_string") && strings.Contains(symbol, "_RKS"): // or only its second
+			r := over(linear, cppSize, 1)
+			if strings.Contains(symbol, "EEOS") { // to the end of a temporary
+				r.name = "basic_string::append"
+			}
+			return r
 		}
 	}
 	return nil

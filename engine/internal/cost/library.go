@@ -15,7 +15,8 @@ type routine struct {
 	name     string
 	sizes    []size // they are added
 	order    order
-	compares bool // its last argument is a function that it calls at each step
+	shrinks  string // how the size of its first argument is written, if it always takes one element from that
+	compares bool   // its last argument is a function that it calls at each step
 }
 
 // A size is what a routine goes through.
