@@ -24,6 +24,7 @@ type body struct {
 	// In the formulas of these the function's inputs are terms. The wide one also has peaks, and nest is the one in use.
 	nest, plain, wide *nest.Analysis
 	metric            metric
+	inCircle          bool // a call of any function of its component is priced as a recursive one
 
 	variables map[string]*poly.Atom    // by the term's key
 	inputs    map[expr.Expr]*poly.Atom // nil for a leaf that is none
@@ -76,7 +77,9 @@ func (b *body) guess(l flow.Loop) (count poly.Poly, preferred, ok bool) {
 		}
 	}
 	if count, ok = b.walked(l); !ok && b.nest == b.wide {
-		count, ok = b.iterated(l)
+		if count, ok = b.iterated(l); !ok {
+			count, ok = b.drained(l)
+		}
 	}
 	return count, false, ok
 }
@@ -105,12 +108,19 @@ func (b *body) hasOperations() bool {
 
 func (b *body) estimate(m metric) (e Estimate) {
 	b.metric = m
-	b.nest.Metered(func() { e = b.sum(m) })
+	b.nest.Metered(func() {
+		total := b.level(m)
+		if total.Why == "" && total.Bound.Poly().Mentions(b.recursiveCall()) {
+			total = b.solved(total)
+		}
+		e = b.estimateOf(total, m)
+	})
 	return e
 }
 
-func (b *body) sum(m metric) Estimate {
-	total := b.nest.Sum(func(block ir.Block) nest.Work {
+// level returns the work of one call, in which a placeholder stands for that of each recursive call.
+func (b *body) level(m metric) nest.Work {
+	return b.nest.Sum(func(block ir.Block) nest.Work {
 		price := nest.Work{Bound: poly.Units(b.begins[block])}
 		for _, call := range b.sites[block] {
 			if price = price.Plus(b.price(call, m)); price.Why != "" {
@@ -119,9 +129,9 @@ func (b *body) sum(m metric) Estimate {
 		}
 		return price
 	})
-	if total.Why == "" && total.Bound.Poly().Mentions(b.recursiveCall()) {
-		total = b.solved(total)
-	}
+}
+
+func (b *body) estimateOf(total nest.Work, m metric) Estimate {
 	e := Estimate{Why: total.Why, Chain: b.chain(total, m)}
 	if e.Why == "" {
 		e.bound = total.Bound

@@ -39,7 +39,7 @@ func (b *body) price(s site, m metric) nest.Work {
 func (b *body) priceOf(target *ir.Func, s site, m metric) nest.Work {
 	callee := b.nodes[target]
 	switch {
-	case target == b.f && s.symbol != "" && !s.callback:
+	case (target == b.f || b.inCircle && callee.component == b.component) && s.symbol != "" && !s.callback:
 		return nest.Work{Bound: poly.SizeOf(b.recursiveCall().Poly().Plus(1))}
 	case callee.component == b.component:
 		return nest.Work{Why: MutualRecursion}

@@ -77,11 +77,8 @@ func libraryCallback(symbol string) (arg, params int) {
 	return -1, 0
 }
 
-// handedOver returns the functions that are arguments of a call through a pointer, if it may lead out of the program.
+// handedOver returns the functions that are arguments of a call through a pointer, which may lead out of the program.
 func (a *Analysis) handedOver(f *ir.Func, s site) (found []*ir.Func) {
-	if len(s.targets) > 0 {
-		return nil
-	}
 	for _, arg := range f.CallArgs(s.call) {
 		if g := calledGlobal(f, arg); g != nil && g.Kind == ir.Function && a.program.Definition(f.Module, g) != nil {
 			found = append(found, a.program.Definition(f.Module, g))

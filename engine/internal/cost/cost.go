@@ -3,7 +3,7 @@
 // Package nest sums the prices of a function's blocks over its loops. This package supplies the prices. A loop's
 // body costs one step each time that it begins. A call costs what its callee does, with the arguments put in
 // (call.go), or what the library is known to (library.go). Calls of the function itself give a recurrence
-// (recursion.go). Callees come first, a strongly connected component of the call graph at a time.
+// (recursion.go), and so do those between several (mutual.go). Callees come first, a strongly connected component of the call graph at a time.
 //
 // A cost holds for a call without undefined behaviour that goes on until it reaches a block with no successors.
 package cost
@@ -23,7 +23,7 @@ const maxChain = 24
 // The reasons for having no bound, beside nest's.
 const (
 	Recursion       nest.Reason = "recursion"        // no argument is shown to shrink
-	MutualRecursion nest.Reason = "mutual-recursion" // several functions call each other, or one calls itself through a pointer
+	MutualRecursion nest.Reason = "mutual-recursion" // the same, where several functions call each other or one calls itself through a pointer
 	Callback        nest.Reason = "callback"         // a function without a body is given one that has a cost
 )
 
@@ -158,6 +158,7 @@ func (a *Analysis) finish(component []*node) error {
 	slices.Sort(shared.Excludes)
 	shared.Excludes = slices.Clone(slices.Compact(shared.Excludes))
 	costs := slices.Repeat([]Cost{shared}, len(component))
+	var bodies []*body // of a component that is small enough to be solved as one
 	for i, n := range component {
 		if a.isTrivial(n) {
 			costs[i].Steps.Named, costs[i].Work.Named = true, true
@@ -167,12 +168,16 @@ func (a *Analysis) finish(component []*node) error {
 		if err != nil {
 			return err
 		}
-		c := &costs[i]
-		c.Steps, c.Work = body.costs(shared.differs)
-		c.differs = c.Steps.Why != c.Work.Why || !c.Steps.bound.Poly().Equal(c.Work.bound.Poly())
+		if costs[i].Steps, costs[i].Work = body.costs(shared.differs); len(component) <= maxCircle {
+			bodies = append(bodies, body)
+		}
+	}
+	if len(bodies) > 1 {
+		solveTogether(bodies, costs)
 	}
 	for i, n := range component {
-		n.cost = &costs[i]
+		c := &costs[i]
+		n.cost, c.differs = c, c.Steps.Why != c.Work.Why || !c.Steps.bound.Poly().Equal(c.Work.bound.Poly())
 	}
 	return nil
 }

@@ -35,14 +35,14 @@ func (m module) Evolution(f *ir.Func) (*scev.Analysis, error) {
 	return scev.Analyze(m.ctx, f, flow.Analyze(f), scev.Options{Program: m.Program, Trust: memory.Informed})
 }
 
-// costOf returns the module of some text, with its variables promoted, and the cost of its @f.
-func costOf(t *testing.T, text string) (*ir.Module, *Cost) {
+// costOf returns the module of some text, with its variables promoted, and the cost of one function.
+func costOf(t *testing.T, text, function string) (*ir.Module, *Cost) {
 	t.Helper()
 	m := irtest.Parse(t, text)
 	for _, f := range m.Funcs {
 		ssa.Promote(f, flow.Analyze(f))
 	}
-	c, err := New(module{memory.NewProgram(m, func(*ir.Func) error { return nil }), t.Context()}).Of(m.Func("f"))
+	c, err := New(module{memory.NewProgram(m, func(*ir.Func) error { return nil }), t.Context()}).Of(m.Func(function))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +53,7 @@ func costOf(t *testing.T, text string) (*ir.Module, *Cost) {
 func TestNoRunTakesMoreStepsThanItsBound(t *testing.T) {
 	var bounded, recursive, reading, reached uint64
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
-		m, c := costOf(t, gen.CShaped(seed, seed%3 == 0))
+		m, c := costOf(t, gen.CShaped(seed, seed%3 == 0), "f")
 		if !c.Steps.Named {
 			continue
 		}

@@ -47,20 +47,26 @@ func (b *body) solved(level nest.Work) nest.Work {
 	if constant, ok := factor.Constant(); ok && constant.Sign() > 0 && constant.BitLen() <= 16 {
 		width, _ := constant.Int64()
 		trees = append(trees, b.trees(calls, int(width))...)
+	} else if !ok && len(trees) == 0 {
+		trees = b.branching(level.Bound, calls)
 	}
-	own := level.Bound.Map(func(v *poly.Atom) poly.Poly {
-		if v.Is(r) {
-			return poly.Poly{}
-		}
-		return v.Poly()
-	})
-	best := failure
+	own, best := b.withoutRecursion(level.Bound), failure
 	for _, t := range trees {
 		if bound, ok := b.sumOver(t, own, calls); ok && (best.Why != "" || (nest.Work{Bound: bound}).IsBelow(best)) {
 			best = nest.Work{Bound: bound, Call: calls[0]}
 		}
 	}
 	return best
+}
+
+// withoutRecursion returns the work of one level if its recursive calls cost nothing.
+func (b *body) withoutRecursion(level poly.Bound) poly.Bound {
+	return level.Map(func(v *poly.Atom) poly.Poly {
+		if v.Is(b.recursiveCall()) {
+			return poly.Poly{}
+		}
+		return v.Poly()
+	})
 }
 
 // next returns what p, which is over the inputs, is for the callee of a recursive call.

@@ -32,7 +32,7 @@ func (a *Analysis) siteOf(f *ir.Func, call ir.Value) site {
 			s.targets = a.callableAs(f.Module, f.CallSite(call).Type)
 		}
 		if handed := a.handedOver(f, s); len(handed) > 0 {
-			s.targets, s.callback = handed, true
+			s.targets, s.callback = append(handed, s.targets...), true
 		}
 		return s
 	}

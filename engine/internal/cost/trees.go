@@ -21,7 +21,7 @@ func (b *body) trees(calls []ir.Value, width int) (trees []tree) {
 	for _, guard := range b.nest.Guards(b.placeOf(calls[0])) {
 		for _, gap := range []poly.Poly{guard.Poly(), guard.Poly().Neg()} {
 			if len(trees) == 0 && b.closes(gap, calls) {
-				trees = append(trees, countdown(poly.Facts{}.Wrap(gap, termOf(gap.AppendVariables(nil)[0]).bits, false), width))
+				trees = append(trees, countdown(poly.Facts{}.Wrap(gap, widthOf(gap), false), width))
 			}
 		}
 	}
@@ -107,27 +107,34 @@ func countdown(m poly.Poly, width int) tree {
 // closes reports whether the calls count a gap between inputs of one width down to 0, as after if (n == 0) return.
 // Each takes a small c from it, modulo 2^width, where it is none of 0 to c - 1. So read as unsigned, it falls without wrapping.
 func (b *body) closes(gap poly.Poly, calls []ir.Value) bool {
+	return gap.Degree() > 0 && b.nest.OfInputs(gap) && !slices.ContainsFunc(calls, func(call ir.Value) bool {
+		next, ok := b.next(gap, call)
+		return !ok || !b.countsDown(gap, next, call)
+	})
+}
+
+// widthOf returns that of the inputs in a gap.
+func widthOf(gap poly.Poly) int { return termOf(gap.AppendVariables(nil)[0]).bits }
+
+// countsDown is closes for one call, which makes next of the gap.
+func (b *body) countsDown(gap, next poly.Poly, call ir.Value) bool {
 	const maxFall = 4
-	vars := gap.AppendVariables(nil)
-	if len(vars) == 0 || !b.nest.OfInputs(gap) {
+	width := widthOf(gap)
+	if width <= 2 {
 		return false
 	}
-	width := termOf(vars[0]).bits
-	return width > 2 && !slices.ContainsFunc(calls, func(call ir.Value) bool {
-		next, ok := b.next(gap, call)
-		fall, _ := gap.Sub(next).Unwrap(width, nil)
-		c, constant := fall.Constant()
-		if c = c.Wrap(width, false); !ok || !constant || c.IsZero() || apint.New(maxFall).Less(c) {
-			return true
+	fall, _ := gap.Sub(next).Unwrap(width, nil)
+	c, constant := fall.Constant()
+	if c = c.Wrap(width, false); !constant || c.IsZero() || apint.New(maxFall).Less(c) {
+		return false
+	}
+	facts, turn := b.nest.Guards(b.placeOf(call)), apint.Pow2(width)
+	for i := (apint.Int{}); i.Less(c); i = i.Plus(1) {
+		if !facts.Implies(poly.Differ(gap, poly.Const(i))) {
+			return false
 		}
-		facts, turn := b.nest.Guards(b.placeOf(call)), apint.Pow2(width)
-		for i := (apint.Int{}); i.Less(c); i = i.Plus(1) {
-			if !facts.Implies(poly.Differ(gap, poly.Const(i))) {
-				return true
-			}
-		}
-		return !facts.ImpliesAll(poly.Within(gap, apint.Interval{Lo: c.Sub(turn), Hi: turn.Plus(-1)}))
-	})
+	}
+	return facts.ImpliesAll(poly.Within(gap, apint.Interval{Lo: c.Sub(turn), Hi: turn.Plus(-1)}))
 }
 
 // euclid returns |b|, if the only recursive call makes (b, a % b) of two parameters (a, b).

@@ -12,6 +12,9 @@ import (
 // growthFuel is for the few ranges that an order of growth needs.
 const growthFuel = 200_000
 
+// maxPower is the highest degree that a power of two is restated as.
+const maxPower = 16
+
 // An Order of growth is a sum of sorted products of factors, none outgrown by another.
 type Order [][]factor
 
@@ -257,9 +260,40 @@ func (f Facts) atomOrder(a *Atom, names Names) Order {
 	case a.kind == squareRoot:
 		return quantity("sqrt("+arg.text()+")", arg.Rank().root(), arg)
 	case a.kind == power:
+		if o, ok := f.powerOfDigits(a, names); ok {
+			return o
+		}
 		return quantity(strconv.Itoa(a.width)+"^"+f.exponent(a.args[0], names), Rank{exponential: 1})
 	}
 	return quantity("log("+arg.text()+")", arg.Rank().logarithm(), arg)
+}
+
+// powerOfDigits returns the order of 2^(m*bits(w)), which is at most (2*max(w, 1))^m, and so a polynomial if m is a constant.
+func (f Facts) powerOfDigits(a *Atom, names Names) (Order, bool) {
+	digits := a.args[0].find(func(a *Atom) bool { return a.kind == bitLength })
+	if digits == nil || a.width != 2 {
+		return nil, false
+	}
+	m, rest, linear := a.args[0].Linear(digits)
+	w := digits.args[0]
+	if !linear || rest.Degree() > 0 {
+		return nil, false
+	}
+	if c, constant := m.Constant(); constant {
+		o := Order{nil}
+		for i := int64(0); i < maxPower && apint.New(i).Less(c); i++ {
+			o = o.times(f.order(w, names))
+		}
+		return o, !apint.New(maxPower).Less(c)
+	}
+	if top := w.find((*Atom).isChoice); top != nil && top.kind == maximum && w.Equal(top.Poly()) && (top.args[1].IsZero() || top.args[1].Equal(Int(1))) {
+		w = top.args[0] // a factor stands for 1 where it is less
+	}
+	// Unlike in a power of a constant, the constant term of the exponent has to stay.
+	if top := m.find((*Atom).isChoice); top != nil && top.kind == maximum && m.Equal(top.Poly()) && top.args[1].IsZero() {
+		m = top.args[0]
+	}
+	return quantity("(2*"+w.operand(names)+")^"+m.operand(names), Rank{exponential: 1}), true
 }
 
 // exponent writes p without its constant term. A constant factor has to stay.

@@ -29,6 +29,8 @@ func TestOrdersOfGrowth(t *testing.T) {
 		{Sqrt(N).Add(BitLength(D)), "O(sqrt(n) + log(d))"},
 		{Power(2, Positive(I.Plus(-1))).Add(N.Mul(N)), "O(2^i + n^2)"},
 		{f.Min(N, D).Add(N), "O(n)"},
+		{Power(2, D.Mul(BitLength(N))), "O((2*n)^d)"},
+		{Power(2, BitLength(N).Scale(apint.New(3))), "O(n^3)"},
 	} {
 		sum := Sum{{Value: c.p}}
 		if got := sum.Growth(name); got != c.want {
