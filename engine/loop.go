@@ -6,6 +6,7 @@ import (
 
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/source"
 )
 
 // A Loop is a natural loop. It goes by its header, so the handle outlasts edits for as long as that
@@ -139,12 +140,12 @@ func (l Loop) Accesses() []Value {
 	return accesses
 }
 
-// Location returns where the loop begins in the source: the place in its own metadata, or else
+// Location returns where the loop begins in the source: the place in its own metadata, or its label, or else
 // the earliest in its header and its tests.
 func (l Loop) Location() Location {
 	g, id := l.find()
 	if g == nil {
 		return Location{}
 	}
-	return Location(l.fn.ir.LoopLocation(l.header, g.Latches(id)))
+	return Location(source.LoopLocation(l.fn.ir, g, id))
 }

@@ -37,8 +37,21 @@ func (s *Func) Precedes(b Branch, l flow.Loop) bool {
 	if s.f.Op(cond) != ir.OpICmp { // it may join a guard to an earlier test
 		return false
 	}
+	if s.language == rust && len(st.Guards) == 0 && s.joinsLostTest(st) && s.skips(b, l) {
+		return false // the statement may begin before all that is left of it
+	}
 	p, inside := s.outTo(start.frame, s.positionOf(b.At))
 	return p.line != 0 && (!inside || p.compare(start) < 0)
+}
+
+// skips reports whether the other way of a branch above a loop leads straight to where the loop ends.
+func (s *Func) skips(b Branch, l flow.Loop) bool {
+	return slices.ContainsFunc(s.g.Exits(l), func(exit flow.Edge) bool {
+		return slices.ContainsFunc(s.f.Targets(b.At), func(to ir.Block) bool {
+			return to == exit.To || slices.Equal(s.g.Succs(exit.To), []ir.Block{to}) ||
+				len(s.g.Succs(to)) == 1 && slices.Equal(s.g.Succs(exit.To), s.g.Succs(to))
+		})
+	})
 }
 
 // findGuards looks above the loop for branches that stand where one of its tests does.
@@ -67,7 +80,7 @@ func (s *Func) findGuards(st *Statement, tests []ir.Block) {
 		// Unswitching moves a test of the body in front of the loop, and the body then begins without it. The branch
 		// keeps its location, or has none.
 		p, ok := s.seenIn(st.start.frame, branch.At)
-		inBody := ok && optimised && p.line > st.start.line && p.compare(st.end) <= 0
+		inBody := ok && p.line > st.start.line && p.compare(st.end) <= 0
 		unplaced := optimised && s.positionOf(branch.At).scope == "" && s.g.LoopOf(b) == s.g.Parent(st.loop)
 		st.Reshaped = st.Reshaped || inBody || unplaced && nearest
 		nearest, passed = false, passed || unplaced
@@ -96,30 +109,15 @@ func (s *Func) isGuarded(st *Statement, test ir.Block) bool {
 	return slices.ContainsFunc(st.Guards, func(guard Branch) bool { return s.isCopy(st, guard.At, test) })
 }
 
-// holdsBreak reports whether a guard may join the loop's test to that of a break at the top of the body. The pass that
-// takes that break has then begun without the header.
-func (s *Func) holdsBreak(st *Statement, guard Branch) bool {
-	cond, _, _ := s.f.CondBr(guard.At)
-	for parts, i := []ir.Value{cond}, 0; s.language != rust && i < min(len(parts), maxCopied); i++ {
-		switch v := parts[i]; {
-		case !s.f.IsInstr(v) || s.f.Type(v) != ir.I1:
-		case s.f.Op(v) == ir.OpSelect || s.f.Op(v) == ir.OpAnd || s.f.Op(v) == ir.OpOr:
-			parts = append(parts, s.f.Args(v)...)
-		case i > 0 && s.f.Op(v) != ir.OpPhi:
-			p, ok := s.outTo(st.start.frame, s.positionOf(v))
-			if ok && (p.line == 0 || p.compare(st.start) > 0 && p.compare(st.end) <= 0 && !s.inHead(st, p)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // inHead reports whether a position within a statement of C or C++ is in its parentheses. Clang gives those of a for a second
 // scope that begins at the keyword.
 func (s *Func) inHead(st *Statement, p position) bool {
-	block := s.m.Node(p.scope)
-	return p.scope == st.start.scope || int(number(block.Field("line"))) == st.start.line && int(number(block.Field("column"))) == st.start.column
+	return p.scope == st.start.scope || s.opensAt(p.scope, st.start)
+}
+
+// inBody reports whether a position in the statement's frame lies on a line between its first and its end.
+func (s *Func) inBody(st *Statement, p position) bool {
+	return p.line > st.start.line && p.compare(st.end) < 0 && (s.language == rust || !s.inHead(st, p))
 }
 
 // sankPast reports whether an assignment that stands before a loop in the source has been moved behind it, with its record.
@@ -186,7 +184,8 @@ func (s *Func) runsBodyInstead(st *Statement, branch Branch) bool {
 		}
 		for v := range s.f.Instrs(blocks[i]) {
 			p, ok := s.seenIn(st.start.frame, v)
-			isWork := s.f.Op(v) != ir.OpPhi && !s.f.Op(v).IsTerminator() && s.f.Intrinsic(v) == ir.NotIntrinsic
+			isWork := s.f.Op(v) != ir.OpPhi && !s.f.Op(v).IsTerminator() && s.f.Intrinsic(v) == ir.NotIntrinsic ||
+				s.f.Op(v) == ir.OpBr && s.inBody(st, p) // all that is left of a break
 			if ok && isWork && p.compare(st.start) > 0 && p.compare(st.end) <= 0 && (!st.isFor || p.scope != st.start.scope) {
 				return true
 			}
@@ -279,7 +278,10 @@ func (s *Func) withoutTest(st *Statement, tests []ir.Block) {
 	last := tests[len(tests)-1]
 	p := s.positionOf(s.f.Terminator(last))
 	isDo := s.described && s.language != rust && p.line != 0 && p.scope == st.start.scope && p.frame == st.start.frame
-	if len(st.Guards) > 0 || st.isFor || !isDo && s.bodyPrecedes(st, last) {
+	// A guard that has been found always to pass leaves its location on the way into the loop.
+	entry, located := s.seenIn(st.start.frame, st.Entry)
+	hadGuard := located && entry.compare(st.start) > 0 && entry.compare(st.end) < 0 && s.language != rust
+	if len(st.Guards) > 0 || st.isFor || hadGuard || !isDo && s.bodyPrecedes(st, last) {
 		st.Inexact, st.Slack = true, 1
 	}
 }
@@ -300,8 +302,10 @@ func (s *Func) isReshaped(st *Statement, tests []ir.Block) bool {
 }
 
 // isSplit reports whether the backedges of one statement, such as those of its continues, have been made a nest of loops.
-func (s *Func) isSplit(st *Statement) bool {
-	if s.language == rust || st.start.compare(st.end) == 0 {
+func (s *Func) isSplit(st *Statement, test ir.Block) bool {
+	if s.language == rust {
+		return s.isInnerPart(st, test)
+	} else if st.start.compare(st.end) == 0 {
 		return false
 	}
 	same := func(l flow.Loop) bool {
@@ -316,6 +320,18 @@ func (s *Func) isSplit(st *Statement) bool {
 		break
 	}
 	return same(s.g.Parent(st.loop))
+}
+
+// isInnerPart is isSplit for Rust: the loop's test also ends the loop around it, which begins on the same line and has no
+// test there of its own.
+func (s *Func) isInnerPart(st *Statement, test ir.Block) bool {
+	parent := s.g.Parent(st.loop)
+	if test == 0 || parent == flow.NoLoop || !slices.ContainsFunc(s.g.Succs(test), func(b ir.Block) bool { return !s.g.InLoop(parent, b) }) {
+		return false
+	}
+	outer := Statement{loop: parent}
+	s.inferExtent(&outer)
+	return outer.start.frame == st.start.frame && outer.start.line == st.start.line && s.testOnFirstLine(&outer, s.tests(parent)) == 0
 }
 
 // leavesEarly reports whether LLVM has worked out in front of a loop with no effects that an exit will be taken, and takes it

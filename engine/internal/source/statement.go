@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 
 	"scevscript/engine/internal/flow"
@@ -25,10 +26,13 @@ type Statement struct {
 	Inexact bool
 	// Reshaped says that the loop runs only some of the statement's iterations, or several at once.
 	Reshaped bool
+	// Unidentified says that the optimiser has left no sign of which statement the loop comes from.
+	Unidentified bool
 
 	loop       flow.Loop
 	start, end position
-	isFor      bool // of C or C++, where the first clause has a scope of its own
+	place      position // where it is said to be, if that is not its start
+	isFor      bool     // of C or C++, where the first clause has a scope of its own
 }
 
 // A Branch is a conditional branch, and the way that it goes.
@@ -109,12 +113,16 @@ func (s *Func) leadingExit(l flow.Loop) ir.Block {
 // locate finds the statement's extent and its controlling test.
 func (s *Func) locate(st *Statement) {
 	tests, test := s.tests(st.loop), ir.Block(0)
-	if s.readExtent(st) {
-		if i := slices.IndexFunc(tests, func(b ir.Block) bool { return s.endsTest(st, s.f.Terminator(b)) }); i >= 0 {
-			test = tests[i]
+	marked := s.readExtent(st)
+	if !marked {
+		if marked = s.inferExtent(st); st.start.line == 0 {
+			return
 		}
-	} else if test = s.inferExtent(st, tests); st.start.line == 0 {
-		return
+	}
+	if i := slices.IndexFunc(tests, func(b ir.Block) bool { return marked && s.endsTest(st, s.f.Terminator(b)) }); i >= 0 {
+		test = tests[i]
+	} else if !marked && s.language == rust {
+		test = s.testOnFirstLine(st, tests)
 	}
 	s.findGuards(st, tests)
 	switch {
@@ -134,11 +142,15 @@ func (s *Func) locate(st *Statement) {
 	default:
 		st.setTest(s, test)
 	}
-	if slices.ContainsFunc(st.Guards, func(guard Branch) bool { return s.holdsBreak(st, guard) }) {
-		st.Inexact, st.Slack = true, 1
+	if s.joinsBreak(st, tests, test) {
+		// The pass that takes the break begins the body: the last one if the test comes first, and else one more.
+		if st.Test == 0 || len(st.Guards) > 0 {
+			st.Slack = 1
+		}
+		st.Inexact, st.Test, st.Body = true, 0, s.g.Header(st.loop)
 	}
 	st.Inexact = st.Inexact || s.language == rust && test != 0 && s.maySkipItems(st, test)
-	st.Reshaped = st.Reshaped || s.isReshaped(st, tests) || s.isSplit(st) || s.leavesEarly(st, tests)
+	st.Reshaped = st.Reshaped || s.isReshaped(st, tests) || s.isSplit(st, test) || s.leavesEarly(st, tests)
 }
 
 // endsTest reports whether a branch is the one that ends the controlling expression. Clang puts that of a while at
@@ -149,84 +161,14 @@ func (s *Func) endsTest(st *Statement, branch ir.Value) bool {
 	return p == st.start || st.isFor && p.scope == st.start.scope && p.frame == st.start.frame && p.line != 0
 }
 
-// readExtent reads the two locations that clang gives each loop.
-func (s *Func) readExtent(st *Statement) bool {
-	for _, latch := range s.g.Latches(st.loop) {
-		var extent []position
-		for operand := range s.m.Node(s.f.Metadata(s.f.Terminator(latch), "llvm.loop")).Operands() {
-			if s.m.Node(operand).Kind == "DILocation" {
-				extent = append(extent, s.position(operand))
-			}
-		}
-		if len(extent) == 0 || extent[0].line == 0 {
-			continue
-		}
-		st.Reshaped = st.Reshaped || st.start.line != 0 && st.start != extent[0] // two statements share a header
-		st.start, st.end = extent[0], extent[len(extent)-1]
-	}
-	block := s.m.Node(st.start.scope)
-	st.isFor = block.Kind == "DILexicalBlock" && st.start.compare(st.end) != 0 &&
-		int(number(block.Field("line"))) == st.start.line && int(number(block.Field("column"))) == st.start.column
-	return st.start.line != 0
-}
-
-// inferExtent takes a loop to reach from its earliest instruction to its latest, in the innermost frame that holds
-// them all. In Rust, it returns the last test on the first line as the controlling one.
-func (s *Func) inferExtent(st *Statement, tests []ir.Block) (test ir.Block) {
-	var frame ir.Metadata
-	located := s.located(st.loop)
-	for i, v := range located {
-		p := s.positionOf(v)
-		if i == 0 {
-			frame = p.frame
-		}
-		for depth := 0; frame != "" && depth < maxNesting; depth++ {
-			if _, inside := s.outTo(frame, p); inside {
-				break
-			}
-			frame = s.position(frame).frame
-		}
-	}
-	for _, v := range located {
-		if p, ok := s.seenIn(frame, v); ok {
-			if st.start.line == 0 || p.compare(st.start) < 0 {
-				st.start = p
-			}
-			if p.compare(st.end) > 0 {
-				st.end = p
-			}
-		}
-	}
-	var earliest position
-	for _, b := range tests {
-		if p, ok := s.seenIn(frame, s.f.Terminator(b)); ok && s.language == rust && p.line == st.start.line && !s.leadsToPanic(st.loop, b) {
-			if test == 0 || p.compare(earliest) <= 0 {
-				test, earliest = b, p
-			}
-		}
-	}
-	return test
-}
-
-// located returns the instructions of l that have a line, phis apart.
-func (s *Func) located(l flow.Loop) (found []ir.Value) {
-	for _, b := range s.g.Blocks(l) {
-		for v := range s.f.Instrs(b) {
-			if s.f.Op(v) != ir.OpPhi && s.positionOf(v).line != 0 {
-				found = append(found, v)
-			}
-		}
-	}
-	return found
-}
-
 // Place returns the user's own line for a loop: where it begins, or the call that it was inlined at from the
 // system's code. Function is then the name of what was called. There may be no such line.
 func (s *Func) Place(l flow.Loop) (at ir.Location, function string) {
 	if !s.HasLines() {
 		return ir.Location{}, ""
 	}
-	where, function := s.entersLibrary(s.Statement(l).start)
+	st := s.Statement(l)
+	where, function := s.entersLibrary(cmp.Or(st.place, st.start))
 	if where.scope == "" {
 		return ir.Location{}, ""
 	}

@@ -14,8 +14,8 @@ import (
 // Conditional restates the count that l has only under conditions, and says those in words. The count may be nil.
 func (a *Analysis) Conditional(l flow.Loop) (iterations poly.Sum, needs []string) {
 	st, count := a.Source.Statement(l), a.scev.Count(l)
-	if limits := a.exactLimits(st, count.Conditional, count.Exits); limits != nil && !st.Inexact && !st.Reshaped {
-		iterations = a.formula(l, limits, true, count.Conditions...)
+	if limits := a.exactLimits(st, count.Conditional, count.Exits); limits != nil && !st.Inexact && !st.Reshaped && !st.Unidentified {
+		iterations = a.formula(l, limits, true, count.Conditions...).Exact
 	}
 	for _, condition := range count.Conditions {
 		var need string

@@ -16,6 +16,8 @@ import (
 // Iterations says how often the body of a loop statement begins, each time the statement is entered.
 type Iterations struct {
 	Exact, Max poly.Sum // nil if unknown
+
+	doubted bool // a guard may be a break, which is why there is only a bound
 }
 
 // A limit says that the body begins at most count + more times. It is the least of its limits that is reached.
@@ -36,7 +38,7 @@ func (a *Analysis) Iterations(l flow.Loop) Iterations {
 
 func (a *Analysis) findIterations(l flow.Loop) (result Iterations) {
 	st, count := a.Source.Statement(l), a.scev.Count(l)
-	if st.Reshaped {
+	if st.Reshaped || st.Unidentified {
 		return result
 	}
 	exits := slices.DeleteFunc(append(make([]scev.Exit, 0, 4), count.Exits...), func(e scev.Exit) bool { return e.Never })
@@ -53,12 +55,12 @@ func (a *Analysis) findIterations(l flow.Loop) (result Iterations) {
 		return result
 	}
 	if limits := a.exactLimits(st, backedges, exits); limits != nil && !st.Inexact {
-		if result.Exact = a.formula(l, limits, true); result.Exact != nil {
-			return Iterations{result.Exact, result.Exact}
+		if result = a.formula(l, limits, true); result.Exact != nil {
+			return result
 		}
 	}
-	if result.Max = a.formula(l, a.bounds(l), false); result.Max == nil && count.Bounded && count.ConstantMax.BitLen() <= usefulBits {
-		result.Max = a.formula(l, []limit{a.constantMax(l)}, false)
+	if result.Max = a.formula(l, a.bounds(l), false).Max; result.Max == nil && count.Bounded && count.ConstantMax.BitLen() <= usefulBits {
+		result.Max = a.formula(l, []limit{a.constantMax(l)}, false).Max
 	}
 	return result
 }
@@ -158,14 +160,21 @@ func (a *Analysis) bounds(l flow.Loop) (limits []limit) {
 	})
 }
 
-// formula returns the least of some limits in its shortest form, or nil. For a bound, any may be left out.
+// formula returns the least of some limits in its shortest form, if it has one. For a bound, any may be left out.
 // It need be right only where some conditions hold.
-func (a *Analysis) formula(l flow.Loop, limits []limit, exact bool, assumed ...expr.Expr) (best poly.Sum) {
+func (a *Analysis) formula(l flow.Loop, limits []limit, exact bool, assumed ...expr.Expr) (result Iterations) {
+	if result.Max, result.doubted = a.shortest(l, limits, exact, assumed); exact {
+		result.Exact = result.Max
+	}
+	return result
+}
+
+func (a *Analysis) shortest(l flow.Loop, limits []limit, exact bool, assumed []expr.Expr) (best poly.Sum, doubted bool) {
 	if len(limits) == 0 {
-		return nil
+		return nil, false
 	}
 	if c, ok := a.scev.X.Unsigned(limits[0].count); ok && len(limits) == 1 && limits[0].unless == expr.None && (!exact || len(a.Source.Statement(l).Guards) == 0) {
-		return poly.Sum{{Value: poly.Const(c.Add(apint.New(int64(limits[0].more))))}}
+		return poly.Sum{{Value: poly.Const(c.Add(apint.New(int64(limits[0].more))))}}, false
 	}
 	scope, shortest := a.Source.Entering(l), 0
 	// try looks for a shorter form by one way of naming, and reports whether naming wholes would differ.
@@ -185,6 +194,7 @@ func (a *Analysis) formula(l flow.Loop, limits []limit, exact bool, assumed ...e
 				best, shortest = poly.Sum{{Value: p}}, p.Awkwardness(a.Name)
 			}
 		}
+		doubted = doubted || q.doubted
 		return n.sawWhole
 	}
 	if try(false, false) {
@@ -195,5 +205,5 @@ func (a *Analysis) formula(l flow.Loop, limits []limit, exact bool, assumed ...e
 		shortest -= shortest / 4
 		try(true, true)
 	}
-	return best
+	return best, doubted
 }

@@ -53,7 +53,9 @@ func (a *Analysis) Obstacle(l flow.Loop) *Obstacle {
 	case count.Exact == expr.None && (in.Exit != flow.Edge{} || len(count.Exits) == 0 || !count.Bounded):
 		o := in.obstacle()
 		return &o
-	case st.Inexact:
+	case st.Unidentified:
+		return &Obstacle{Kind: "the optimiser has reshaped the loop", Text: "the optimiser has left no sign of which statement it comes from"}
+	case st.Inexact || a.Iterations(l).doubted:
 		return &Obstacle{Kind: "the optimiser has reshaped the loop", Text: "the optimiser has moved its test"}
 	}
 	return &Obstacle{Kind: "the count has no formula in the source's names", Text: "its count has no short formula in names that are valid here"}

@@ -21,6 +21,7 @@ type question struct {
 	given   []test // they have passed whenever the statement is entered
 	guards  []test // they have passed whenever the loop is; outermost first
 	unknown bool   // so has another, that has no formula
+	doubted bool   // one of them may be a break, so that the body has begun where it fails
 }
 
 // A test is one condition of a branch above a loop.
@@ -192,15 +193,19 @@ func (q *question) lift(l *lifter, top ir.Value) (poly.Poly, bool) {
 		}
 	}
 	inside := given
+	var doubts []doubt
 	for i, t := range q.guards {
 		facts, passes, ok := read(t, inside)
 		if i == 0 {
 			given = facts
 		}
+		if ok && q.isDoubtful(t) {
+			doubts = append(doubts, doubt{facts, passes})
+		}
 		if ok {
 			inside, entered = facts.With(passes...).Sharpened(), entered.With(passes...)
 		}
-		unknown = unknown || !ok && slices.ContainsFunc(q.Source.Statement(q.loop).Guards, func(b source.Branch) bool { return b.At == t.at })
+		unknown = unknown || !ok && q.isGuard(t)
 	}
 	if q.Source.HasLines() {
 		for _, cond := range q.firstTests() {
@@ -216,7 +221,15 @@ func (q *question) lift(l *lifter, top ir.Value) (poly.Poly, bool) {
 		return least, false
 	}
 	outside := poly.Int(int64(q.Source.Statement(q.loop).Slack)) // how often the body may begin if a guard fails
-	if unknown {                                                 // there the formula may be anything
+	if slices.ContainsFunc(doubts, func(d doubt) bool { return !d.isSettledBy(inside.Shortest(least, q.Name)) }) {
+		if outside, q.doubted = poly.Int(1), true; q.exact {
+			return least, false
+		}
+	}
+	if unknown { // there the formula may be anything
+		if q.hasDoubtfulGuard() {
+			outside = poly.Int(1)
+		}
 		least = given.Max(least, outside)
 	}
 	if q.Source.HasLines() {

@@ -1,0 +1,70 @@
+package terms
+
+import (
+	"slices"
+
+	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/poly"
+	"scevscript/engine/internal/source"
+)
+
+// Where a copy of the loop's test fails, the body never begins. But unswitching moves the test of a break to the same branch,
+// and where that one fails the body has begun once. Locations do not always tell the two apart; the count can.
+
+// A doubt is a guard that may be either: what is known before it, and what it tests.
+type doubt struct{ before, passes poly.Facts }
+
+// isSettledBy reports whether the guard fails only where the count, continued past it, is not positive. There the loop's
+// own test would have failed, and that comes before any break.
+func (d doubt) isSettledBy(count poly.Poly) bool {
+	var zero poly.Poly
+	if d.before.With(poly.Below(zero, count)).ImpliesAll(d.passes) {
+		return true
+	}
+	// Inequalities say little of digits and bits, but the guard of such a loop fails at a single point.
+	return slices.ContainsFunc(d.passes.AppendVariables(nil), func(v *poly.Atom) bool {
+		return d.before.Assume(poly.Differ(v.Poly(), zero)).ImpliesAll(d.passes) && d.before.Implies(poly.AtLeast(zero, count.Substitute(v, zero)))
+	})
+}
+
+func (q *question) isGuard(t test) bool {
+	return slices.ContainsFunc(q.Source.Statement(q.loop).Guards, func(b source.Branch) bool { return b.At == t.at })
+}
+
+func (q *question) isDoubtful(t test) bool {
+	return q.isGuard(t) && !q.Source.IsOfHead(t.cond, t.at, q.loop) && !q.measuresCount(t.e)
+}
+
+// measuresCount reports whether a guard is a > b or a != b, and the count is a - b. That settles it also where a or b may wrap.
+func (q *question) measuresCount(guard expr.Expr) bool {
+	x := q.x
+	if guard == expr.None || x.Kind(guard) != expr.ICmp || len(q.limits) != 1 {
+		return false
+	}
+	gap := x.Sub(x.Arg(guard, 0), x.Arg(guard, 1))
+	count := x.Add(x.Resize(q.limits[0].count, x.Bits(gap), false), x.Int(int64(q.limits[0].more), x.Bits(gap)))
+	switch x.Pred(guard) {
+	case ir.SGT, ir.UGT:
+		return count == gap
+	case ir.SLT, ir.ULT:
+		return count == x.Neg(gap)
+	case ir.SGE, ir.UGE:
+		return count == x.Add(x.Int(1, x.Bits(gap)), gap)
+	case ir.SLE, ir.ULE:
+		return count == x.Sub(x.Int(1, x.Bits(gap)), gap)
+	}
+	return x.Pred(guard) == ir.NE && (count == gap || count == x.Neg(gap))
+}
+
+func (q *question) hasDoubtfulGuard() (found bool) {
+	for _, guard := range q.Source.Statement(q.loop).Guards {
+		if !q.isCheck(guard) {
+			q.conjuncts(guard, func(t test) {
+				t.e = q.rename(t.e)
+				found = found || q.isDoubtful(t)
+			})
+		}
+	}
+	return found
+}
