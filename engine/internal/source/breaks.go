@@ -12,10 +12,18 @@ import (
 
 // joinsBreak reports whether a guard, or a test that stands where the controlling one does, may also be that of a break.
 func (s *Func) joinsBreak(st *Statement, tests []ir.Block, test ir.Block) bool {
-	return slices.ContainsFunc(st.Guards, func(guard Branch) bool { return s.holdsBreak(st, guard.At) }) ||
-		test != 0 && slices.ContainsFunc(tests, func(b ir.Block) bool {
-			return (b == test || s.isCopy(st, s.f.Terminator(b), test)) && s.holdsBreak(st, s.f.Terminator(b))
-		})
+	if slices.ContainsFunc(st.Guards, func(guard Branch) bool { return s.holdsBreak(st, guard.At) }) {
+		return true
+	}
+	return slices.ContainsFunc(tests, func(b ir.Block) bool {
+		branch := s.f.Terminator(b)
+		if test == 0 { // it may have been joined to a last one in turn
+			return slices.Contains(s.g.Latches(st.loop), b) && slices.ContainsFunc(s.conditions(branch), func(v ir.Value) bool {
+				return s.f.IsInstr(v) && (s.positionOf(v).scope == "" || s.positionOf(v) == s.positionOf(branch)) && s.comparesWithLeast(st, v)
+			})
+		}
+		return (b == test || s.isCopy(st, branch, test)) && s.holdsBreak(st, branch)
+	})
 }
 
 func (s *Func) holdsBreak(st *Statement, branch ir.Value) bool {
@@ -41,11 +49,10 @@ func (s *Func) holdsBreak(st *Statement, branch ir.Value) bool {
 	})
 }
 
-// replacesSeveral reports whether a comparison that stands where its branch does may have been made of several. LLVM then compares
-// a counter with the least of their counts or bounds. In C and C++ only a test for zero stands at the keyword by right.
-func (s *Func) replacesSeveral(st *Statement, cond ir.Value) bool {
+// comparesWithLeast reports whether a comparison is with the least of several counts or bounds, which LLVM has worked out.
+func (s *Func) comparesWithLeast(st *Statement, cond ir.Value) bool {
 	f := s.f
-	if f.Op(cond) != ir.OpICmp || st.start.compare(st.end) == 0 || s.positionOf(cond).frame != st.start.frame {
+	if f.Op(cond) != ir.OpICmp || st.start.compare(st.end) == 0 || s.positionOf(cond).frame != st.start.frame && s.positionOf(cond).scope != "" {
 		return false
 	}
 	for operands, i := slices.Clone(f.Args(cond)), 0; i < min(len(operands), maxCopied); i++ {
@@ -59,6 +66,16 @@ func (s *Func) replacesSeveral(st *Statement, cond ir.Value) bool {
 			operands = append(operands, f.Arg(v, 0))
 		}
 	}
+	return false
+}
+
+// replacesSeveral reports whether a comparison that stands where its branch does may have been made of several. In C and C++
+// only a test for zero stands at the keyword by right.
+func (s *Func) replacesSeveral(st *Statement, cond ir.Value) bool {
+	f := s.f
+	if s.comparesWithLeast(st, cond) {
+		return true
+	}
 	testsZero := func(v ir.Value) bool {
 		if f.Op(v) != ir.OpICmp || !f.Pred(v).IsEquality() || s.positionOf(v) != st.start {
 			return false
@@ -66,7 +83,7 @@ func (s *Func) replacesSeveral(st *Statement, cond ir.Value) bool {
 		c, isInt := f.Int(f.Arg(v, 1))
 		return isInt && c.IsZero() || f.Op(f.Arg(v, 1)) == ir.OpNull
 	}
-	return s.language != rust && s.positionOf(cond) == st.start && !testsZero(cond) &&
+	return s.language != rust && f.Op(cond) == ir.OpICmp && st.start.compare(st.end) != 0 && s.positionOf(cond) == st.start && !testsZero(cond) &&
 		!slices.ContainsFunc(st.Guards, func(guard Branch) bool { return slices.ContainsFunc(s.conditions(guard.At), testsZero) })
 }
 
@@ -105,7 +122,7 @@ func (s *Func) joinsLostTest(st *Statement) bool {
 // that of a break which unswitching has joined to the guard: it then has no location, or has taken the guard's own.
 func (s *Func) IsOfHead(cond, guard ir.Value, l flow.Loop) bool {
 	st := s.Statement(l)
-	if !s.f.IsInstr(cond) || s.positionOf(cond) == s.positionOf(guard) {
+	if !s.f.IsInstr(cond) || s.positionOf(cond) == s.positionOf(guard) || s.TestsInterval(cond) {
 		return false
 	}
 	p, located := s.seenIn(st.start.frame, cond)

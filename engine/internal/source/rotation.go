@@ -29,12 +29,12 @@ func (s *Func) Above(l flow.Loop) iter.Seq[Branch] {
 // whenever the statement is entered. Another may be a guard that has lost its location, or part of a library call.
 func (s *Func) Precedes(b Branch, l flow.Loop) bool {
 	st := s.Statement(l)
-	if st.start.line == 0 || len(st.Guards) == 0 && !s.endsWithTest(l) {
+	if st.start.line == 0 || len(st.Guards) == 0 && !st.isRotated && !s.endsWithTest(l) {
 		return true
 	}
 	start, _ := s.outOfLibrary(st.start)
 	cond, _, _ := s.f.CondBr(b.At)
-	if s.f.Op(cond) != ir.OpICmp { // it may join a guard to an earlier test
+	if s.f.Op(cond) != ir.OpICmp || s.TestsInterval(cond) || s.guardsAnother(b, l) { // it may join a guard to an earlier test
 		return false
 	}
 	if s.language == rust && len(st.Guards) == 0 && s.joinsLostTest(st) && s.skips(b, l) {
@@ -271,6 +271,11 @@ func (s *Func) operandsWithin(v ir.Value, l flow.Loop) (operands, steps map[ir.V
 // withoutTest handles a loop whose body begins with the statement: a do, an endless loop, or one of gotos. If it
 // has been rotated at a break, the part of the body before that runs once more than the header.
 func (s *Func) withoutTest(st *Statement, tests []ir.Block) {
+	for v := range s.f.Instrs(s.f.BlockOf(st.Entry)) { // what is merely hoisted loses its location
+		if p, ok := s.seenIn(st.start.frame, v); ok && s.language != rust && s.f.Op(v) != ir.OpPhi && s.inBody(st, p) && !s.g.InLoop(st.loop, s.f.BlockOf(v)) {
+			st.Inexact, st.Slack = true, 1
+		}
+	}
 	if !s.endsWithTest(st.loop) || len(tests) == 0 {
 		return
 	}

@@ -19,6 +19,8 @@ type Statement struct {
 	// Guards are the copies of its tests that rotation has put in front of the loop, outermost first. Where one
 	// fails, the statement is entered but the loop is not.
 	Guards []Branch
+	// PartlyGuarded says that there is another, on only some of the ways to the loop.
+	PartlyGuarded bool
 
 	// Slack is how often more the body may begin than the above says, where it cannot be told how the loop was rotated.
 	Slack int
@@ -32,6 +34,7 @@ type Statement struct {
 	loop       flow.Loop
 	start, end position
 	place      position // where it is said to be, if that is not its start
+	isRotated  bool     // its test has been moved behind its body
 	isFor      bool     // of C or C++, where the first clause has a scope of its own
 }
 
@@ -142,6 +145,8 @@ func (s *Func) locate(st *Statement) {
 	default:
 		st.setTest(s, test)
 	}
+	st.PartlyGuarded = st.Test == 0 && s.hasPartialGuard(st, test)
+	st.isRotated = st.Test == 0 && (test != 0 || len(st.Guards) > 0 || st.PartlyGuarded)
 	if s.joinsBreak(st, tests, test) {
 		// The pass that takes the break begins the body: the last one if the test comes first, and else one more.
 		if st.Test == 0 || len(st.Guards) > 0 {

@@ -33,13 +33,13 @@ func (q *question) isGuard(t test) bool {
 }
 
 func (q *question) isDoubtful(t test) bool {
-	return q.isGuard(t) && !q.Source.IsOfHead(t.cond, t.at, q.loop) && !q.measuresCount(t.e)
+	return q.isGuard(t) && !q.Source.IsOfHead(t.cond, t.at, q.loop) && !q.measuresCount(t)
 }
 
 // measuresCount reports whether a guard is a > b or a != b, and the count is a - b. That settles it also where a or b may wrap.
-func (q *question) measuresCount(guard expr.Expr) bool {
-	x := q.x
-	if guard == expr.None || x.Kind(guard) != expr.ICmp || len(q.limits) != 1 {
+func (q *question) measuresCount(t test) bool {
+	x, guard := q.x, t.e
+	if guard == expr.None || q.Source.TestsInterval(t.cond) || x.Kind(guard) != expr.ICmp || len(q.limits) != 1 {
 		return false
 	}
 	gap := x.Sub(x.Arg(guard, 0), x.Arg(guard, 1))
@@ -67,4 +67,39 @@ func (q *question) hasDoubtfulGuard() (found bool) {
 		}
 	}
 	return found
+}
+
+// findThreadedGuards takes for guards those given tests that may skip the statement, and that fail only where its count is not
+// positive. Any other cannot be doing a guard's work. To make a test part of the formula is right even if it does precede.
+func (q *question) findThreadedGuards(anchor expr.Expr, top ir.Value) {
+	if !slices.ContainsFunc(q.given, func(t test) bool { return t.mayGuard }) {
+		return
+	}
+	l, found := q.lifter(q.leaves, anchor, 0), []test(nil)
+	l.meter.Run(fuel, func() {
+		var sure, all poly.Facts
+		passes := make([]poly.Facts, len(q.given))
+		for i, t := range slices.Concat(q.given, q.guards) {
+			if holds, ok := l.condition(t.e, t.at, all); ok {
+				if all = all.With(holds...).Sharpened(); t.mayGuard {
+					passes[i] = holds
+				} else if i < len(q.given) {
+					sure = sure.With(holds...)
+				}
+			}
+		}
+		var counts []poly.Poly // of the header, by each exit
+		for i, t := range q.limits {
+			if p, ok := l.number(t.count, q.originals[i], top, all); ok {
+				counts = append(counts, all.Shortest(p.Plus(1), q.Name))
+			}
+		}
+		for i, t := range q.given {
+			if t.mayGuard && (q.measuresCount(t) || slices.ContainsFunc(counts, doubt{sure, passes[i]}.isSettledBy)) {
+				found = append(found, t)
+			}
+		}
+	})
+	q.given = slices.DeleteFunc(q.given, func(t test) bool { return slices.Contains(found, t) })
+	q.guards = append(found, q.guards...)
 }

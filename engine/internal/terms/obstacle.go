@@ -55,7 +55,7 @@ func (a *Analysis) Obstacle(l flow.Loop) *Obstacle {
 		return &o
 	case st.Unidentified:
 		return &Obstacle{Kind: "the optimiser has reshaped the loop", Text: "the optimiser has left no sign of which statement it comes from"}
-	case st.Inexact || a.Iterations(l).doubted:
+	case st.Inexact || st.PartlyGuarded || a.Iterations(l).doubted:
 		return &Obstacle{Kind: "the optimiser has reshaped the loop", Text: "the optimiser has moved its test"}
 	}
 	return &Obstacle{Kind: "the count has no formula in the source's names", Text: "its count has no short formula in names that are valid here"}

@@ -28,6 +28,7 @@ type question struct {
 type test struct {
 	e        expr.Expr
 	cond, at ir.Value
+	mayGuard bool // it seems to precede the statement, but may skip it
 }
 
 func (n *namer) question(limits []limit, exact bool) (q question, ok bool) {
@@ -50,6 +51,7 @@ func (n *namer) question(limits []limit, exact bool) (q question, ok bool) {
 // not known to precede the statement may be a guard too, and making it part of the formula is right either way.
 func (q *question) readBranches() {
 	guards := slices.DeleteFunc(slices.Clone(q.Source.Statement(q.loop).Guards), q.isCheck)
+	q.unknown = q.Source.Statement(q.loop).PartlyGuarded
 	for _, guard := range guards {
 		q.conjuncts(guard, func(t test) {
 			if t.e = q.rename(t.e); t.e != expr.None && (q.exact || q.within(q.leaves, t.e) != expr.None) {
@@ -72,6 +74,7 @@ func (q *question) readBranches() {
 				return
 			}
 			if t.e = q.within(q.leaves, t.e); t.e != expr.None {
+				t.mayGuard = isGiven && !q.isCheck(branch) && q.Source.MayGuard(branch, q.loop)
 				tests = append(tests, t)
 			}
 		})
@@ -153,13 +156,14 @@ func (q *question) conjuncts(branch source.Branch, yield func(test)) {
 		if e != expr.None && !want {
 			e = q.x.Not(e)
 		}
-		yield(test{e, part, branch.At})
+		yield(test{e: e, cond: part, at: branch.At})
 	})
 }
 
 // answer lifts the question, measuring pointers from an anchor.
 func (q *question) answer(anchor expr.Expr) (p poly.Poly, ok bool) {
 	top := q.f.FirstNonPhi(q.scev.G.Header(q.loop))
+	q.findThreadedGuards(anchor, top)
 	l := q.lifter(q.leaves, anchor, top)
 	if len(q.guards) > 0 || q.unknown {
 		l.known = 0
