@@ -82,6 +82,9 @@ func (r *request) read(unit toolchain.Unit) (*engine.Module, error) {
 			return found
 		})
 	}
+	if unit.Language != "" {
+		m.SetSourceReader(h.readFile)
+	}
 	if r.promote || unit.Language != "" {
 		err = m.PromoteVariables()
 	}

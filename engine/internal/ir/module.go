@@ -17,7 +17,8 @@ type Module struct {
 	Globals       []*Global // variables, aliases and functions, in file order
 	Funcs         []*Func   // the functions that have a body, in file order; see Func.Load
 	Source        Source
-	IsSystemFile  func(path string) bool // nil if no compiler has said; see IsSystem
+	IsSystemFile  func(path string) bool          // nil if no compiler has said; see IsSystem
+	SourceLines   func(path, md5 string) []string // nil if source files cannot be read
 
 	symbols *symbols
 	history *history
@@ -40,6 +41,8 @@ type symbols struct {
 
 	mu    sync.Mutex
 	added map[addedKey]*Global // intrinsics that the input does not declare
+
+	declared declarations
 }
 
 // OldestVersion is the oldest LLVM whose IR is understood.

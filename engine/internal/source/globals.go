@@ -30,9 +30,22 @@ func (sc *Scope) Global(global *ir.Global) (Phrase, bool) {
 	if sc.language == cpp && !isLocal {
 		v.name = sc.qualified(sc.m.Node(described.Field("var")), global)
 	}
-	return Phrase{Text: v.name, typ: sc.typeOf(v.typ), isObject: true},
-		!v.artificial && !sc.declares(v.name) && (!isLocal || slices.Contains(sc.scopes, v.scope) && v.line <= sc.where.line) &&
-			(isLocal || !sc.precedes(described.Field("var"), v.line) || sc.mentions(global))
+	phrase := Phrase{Text: v.name, typ: sc.typeOf(v.typ), isObject: true}
+	if isLocal {
+		return phrase, !v.artificial && !sc.declared[v.name] && !sc.hides(v.name, max(v.line, 1), described.Field("var")) &&
+			slices.Contains(sc.scopes, v.scope) && v.line <= sc.where.line && sc.isMentionedAround(global)
+	}
+	return phrase, !v.artificial && !sc.declares(v.name) && (!sc.precedes(described.Field("var"), v.line) || sc.mentions(global, nil))
+}
+
+// isMentionedAround reports whether a local static is seen to be in scope. Debug information does not say which block has it, but
+// it is in scope if a block that is still open names it, or the loop that is being entered does.
+func (sc *Scope) isMentionedAround(static *ir.Global) bool {
+	return sc.mentions(static, func(v ir.Value) bool {
+		p, st := sc.positionOf(v), sc.entered
+		return v == sc.At || p.frame == sc.where.frame && slices.Contains(sc.scopes, p.scope) ||
+			st != nil && (p.scope == "" || p.frame == st.start.frame && p.compare(st.start) >= 0 && p.compare(st.end) <= 0)
+	})
 }
 
 // precedes reports whether the function stands above a definition in the same file.
@@ -42,13 +55,14 @@ func (sc *Scope) precedes(definition ir.Metadata, line int) bool {
 }
 
 // mentions reports whether the function's code has a global's name in it, which must then have been declared.
-func (sc *Scope) mentions(global *ir.Global) bool {
+// If where is set, only the instructions that it accepts count.
+func (sc *Scope) mentions(global *ir.Global, where func(ir.Value) bool) bool {
 	for v := range sc.f.AllInstrs() {
 		for _, operand := range sc.f.Args(v) {
 			for sc.f.IsConst(operand) && sc.f.Op(operand) == ir.OpGEP {
 				operand = sc.f.Arg(operand, 0)
 			}
-			if sc.f.GlobalOf(operand) == global {
+			if sc.f.GlobalOf(operand) == global && (where == nil || where(v)) {
 				return true
 			}
 		}
@@ -62,7 +76,7 @@ func (sc *Scope) qualified(variable ir.Node, global *ir.Global) string {
 	if member := variable.Field("declaration"); member != "" {
 		owner = sc.m.Node(member).Field("scope")
 	}
-	if owner == sc.owner() {
+	if owner == sc.owner() && !sc.declares(name) {
 		return name
 	}
 	path := name
@@ -81,22 +95,41 @@ func isOwner(scope ir.Node) bool {
 	return scope.Kind == "DINamespace" || scope.Kind == "DICompositeType"
 }
 
-// hasRival reports whether the function's class or namespace may have something else of a global's name.
+// hasRival reports whether the function, or a class, a namespace or a function around it, may have something else of a global's name.
 func (sc *Scope) hasRival(name string, global *ir.Global) bool {
-	owner := sc.owner()
-	if !isOwner(sc.m.Node(owner)) {
-		return false
+	for owner, depth := sc.owner(), 0; owner != "" && depth < maxNesting; owner, depth = sc.m.Node(owner).Field("scope"), depth+1 {
+		if sc.has(owner, name, maxNesting) {
+			return true
+		}
 	}
 	mangled := strconv.Itoa(len(name)) + name + "E"
-	return sc.hasMember(sc.typeOf(owner), name, maxNesting) || slices.ContainsFunc(sc.m.Globals, func(g *ir.Global) bool {
+	return sc.declares(name) || isOwner(sc.m.Node(sc.owner())) && slices.ContainsFunc(sc.m.Globals, func(g *ir.Global) bool {
 		return g != global && g.Kind == ir.Variable && strings.HasSuffix(g.Name, mangled)
 	})
 }
 
-func (s *Func) hasMember(t *Type, name string, depth int) bool {
-	return t.kind == record && depth > 0 && slices.ContainsFunc(s.members(t), func(m member) bool {
-		return m.name == name || m.name == "" && s.hasMember(m.typ, name, depth/2)
+// has reports whether debug information shows a name in a namespace, a function, or a class and its bases.
+func (s *Func) has(owner ir.Metadata, name string, depth int) bool {
+	node := s.m.Node(owner)
+	if depth == 0 || !isOwner(node) && node.Kind != "DISubprogram" {
+		return false
+	}
+	declared := slices.Clone(s.m.DeclaredIn(owner))
+	for _, list := range []string{"elements", "retainedNodes", "templateParams"} {
+		declared = slices.AppendSeq(declared, s.m.Node(node.Field(list)).Operands())
+	}
+	return slices.ContainsFunc(declared, func(md ir.Metadata) bool {
+		item := s.m.Node(md)
+		isBase := item.Field("tag") == "DW_TAG_inheritance" || item.Field("tag") == "DW_TAG_member" && item.Field("name") == ""
+		return slices.Contains(s.namesOf(item), name) || isBase && s.has(s.withoutTypedefs(item.Field("baseType")), name, depth/2)
 	})
+}
+
+func (s *Func) withoutTypedefs(t ir.Metadata) ir.Metadata {
+	for depth := 0; s.m.Node(t).Field("tag") == "DW_TAG_typedef" && depth < maxNesting; depth++ {
+		t = s.m.Node(t).Field("baseType")
+	}
+	return t
 }
 
 // owner returns the class, namespace or file of the function that the scope lies in.

@@ -107,7 +107,11 @@ func (sc *Scope) Read(base Phrase, offset Offset, t ir.Type) (Phrase, bool) {
 }
 
 // StrLen writes the length of the string that a pointer leads to. A struct has the address of its first member.
+// It is "" where the function has given the name strlen to something else.
 func (sc *Scope) StrLen(pointer Phrase) string {
+	if sc.declares("strlen") {
+		return ""
+	}
 	if pointer.IsPointer() && sc.language != rust {
 		if target := sc.element(pointer.typ); target.kind != opaque && (target.kind != integer || target.size != 1) {
 			first, ok := sc.Read(pointer, Offset{}, ir.I8)

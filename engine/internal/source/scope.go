@@ -83,9 +83,9 @@ func (s *Func) scopeAt(at ir.Value, where position) *Scope {
 			sc.declared[v.name] = sc.declared[v.name] || inScope(v, scope)
 		}
 	}
-	// Rust's compiler calls the hidden state of every for loop "iter". A static of C has no scope narrower than its function.
+	// Rust's compiler calls the hidden state of every for loop "iter".
 	sc.visible = slices.DeleteFunc(sc.visible, func(v *variable) bool {
-		return v.artificial || s.language == rust && v.name == "iter" || s.m.NamedGlobal(s.f.Global.Name+"."+v.name) != nil
+		return v.artificial || s.language == rust && v.name == "iter" || sc.hides(v.name, max(v.line, 1), "")
 	})
 	return sc
 }
@@ -96,14 +96,17 @@ func (s *Func) retainedAround(scope ir.Metadata) []*variable {
 	found, ok := s.retained[list]
 	if !ok {
 		for md := range s.m.Node(list).Operands() {
-			found = append(found, s.readVariable(md))
+			if s.m.Node(md).Kind == "DILocalVariable" {
+				found = append(found, s.readVariable(md))
+			}
 		}
 		s.retained[list] = found
 	}
 	return found
 }
 
-func (sc *Scope) declares(name string) bool { return sc.declared[name] }
+// declares reports whether the function hides a name from outside it.
+func (sc *Scope) declares(name string) bool { return sc.declared[name] || sc.hides(name, 0, "") }
 
 // Holders returns the integers and pointers whose values are known and not constant, innermost scope first.
 func (sc *Scope) Holders() (holders []Holder) {
@@ -132,7 +135,7 @@ func (sc *Scope) valueOf(v *variable, p part) ir.Value {
 	if sc.isEntry {
 		return sc.argument(v, p)
 	}
-	if sc.entered != nil && len(v.assignments) > 1 && sc.sankPast(sc.entered, v) {
+	if sc.entered != nil && len(v.assignments) > 1 && sc.sankPast(sc.entered, v) || sc.mayBeStale(v) {
 		return 0
 	}
 	value := sc.valueAt(v, p, sc.At)

@@ -35,6 +35,12 @@ type Func struct {
 	variables  map[ir.Metadata][]*variable // by frame; nil until needed
 	retained   map[ir.Metadata][]*variable // by a function's list of them
 	statements []*Statement                // by loop
+	optimised  *bool                       // nil until needed
+
+	// By function of the source:
+	tokens map[ir.Metadata][]token
+	hidden map[ir.Metadata][]hider
+	uses   map[ir.Metadata]map[string][]use
 }
 
 type language uint8
@@ -54,6 +60,7 @@ func Describe(f *ir.Func, g *flow.Graph) *Func {
 	s.positions, s.parents = map[ir.Metadata]position{}, map[ir.Metadata]ir.Metadata{}
 	s.types = map[ir.Metadata]*Type{}
 	s.retained = map[ir.Metadata][]*variable{}
+	s.tokens, s.hidden, s.uses = map[ir.Metadata][]token{}, map[ir.Metadata][]hider{}, map[ir.Metadata]map[string][]use{}
 	unit := s.m.Node(s.m.Node(f.Global.Subprogram).Field("unit"))
 	s.described = unit.Field("emissionKind") == "FullDebug"
 	switch name := string(unit.Field("language") + unit.Field("sourceLanguageName")); {

@@ -186,7 +186,11 @@ func (s *Func) Checksum(l flow.Loop) string {
 		return ""
 	}
 	where, _ := s.outOfLibrary(s.Statement(l).start)
-	if file := s.m.FileOf(s.m.Node(where.scope)); file.Kind != "" && file.Field("checksumkind") == "CSK_MD5" {
+	return s.checksumOf(where.scope)
+}
+
+func (s *Func) checksumOf(scope ir.Metadata) string {
+	if file := s.m.FileOf(s.m.Node(scope)); file.Kind != "" && file.Field("checksumkind") == "CSK_MD5" {
 		return file.Field("checksum").Text()
 	}
 	return ""

@@ -92,7 +92,8 @@ func (n *namer) spellRead(kind expr.Kind, address expr.Expr, t ir.Type) (source.
 		return n.spellPlace(address, t)
 	}
 	text, ok := n.spellPointer(address)
-	return source.Phrase{Text: n.scope.StrLen(text), Bits: t.Bits()}, ok
+	length := n.scope.StrLen(text)
+	return source.Phrase{Text: length, Bits: t.Bits()}, ok && length != ""
 }
 
 // spellCall writes a call that gives the same throughout a loop, of a function that goes by its symbol.
