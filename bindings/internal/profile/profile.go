@@ -58,6 +58,9 @@ var callgrindHeader = regexp.MustCompile(`(?m)^(# callgrind format|events:)`)
 func Parse(text []byte, symbolize Symbolizer) (*Profile, error) {
 	p := &Profile{index: map[string]int{}}
 	var err error
+	if !bytes.Contains(bytes.TrimSpace(text), []byte("\n")) { // its lines may end in carriage returns alone
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	switch start := text[:min(len(text), 1<<16)]; {
 	case bytes.HasPrefix(text, []byte("PERFILE")):
 		return nil, errors.New("this is perf's own recording; give the text that perf script prints for it")

@@ -96,7 +96,7 @@ var examples = map[string]string{
 
 func TestParse(t *testing.T) {
 	for text, want := range examples {
-		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
+		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r")} {
 			p, err := Parse([]byte(text), nil)
 			got := fmt.Sprint(err)
 			if err == nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 )
 
@@ -60,5 +61,13 @@ func (s *Func) maySkipItems(st *Statement, test ir.Block) bool {
 	body := s.blocksOfBody(st, test)
 	return body != nil && slices.ContainsFunc(s.g.Latches(st.loop), func(latch ir.Block) bool {
 		return !slices.ContainsFunc(body, func(b ir.Block) bool { return s.g.Dominates(b, latch) })
+	})
+}
+
+// switchesInHead reports whether a switch on the loop's first line may end it, before the body has begun or after.
+func (s *Func) switchesInHead(st *Statement) bool {
+	return slices.ContainsFunc(s.g.Exits(st.loop), func(exit flow.Edge) bool {
+		p, _ := s.seenIn(st.start.frame, s.f.Terminator(exit.From))
+		return s.f.Op(s.f.Terminator(exit.From)) == ir.OpSwitch && p.line == st.start.line && !s.isDeadEnd(exit.To)
 	})
 }

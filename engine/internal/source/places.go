@@ -37,6 +37,13 @@ type place struct {
 	implicit func(member string) bool // whether a member of *this may be written without it
 }
 
+// placeOf returns the place that a phrase is. In a lambda the members of a captured this are written in full, since the
+// function around it may hide them.
+func (sc *Scope) placeOf(base Phrase) place {
+	ofCapturedThis := base.IsPointer() && !isClosure(sc.element(base.typ)) && isClosure(sc.typeOf(sc.owner()))
+	return place{Phrase: base, language: sc.language, implicit: func(name string) bool { return !ofCapturedThis && !sc.declares(name) }}
+}
+
 func (p place) object() Phrase {
 	if p.behind {
 		return Phrase{Text: "*" + p.Operand(Prefix), Binding: Prefix}
@@ -64,7 +71,8 @@ func (p place) to(text string) place {
 // A walk looks for a scalar within an object, by the object's type.
 type walk struct {
 	*Func
-	want  ir.Type // of the scalar; none to stop at the first array, or else at the scalar
+	want  ir.Type  // of the scalar; none to stop at the first array, or else at the scalar
+	bits  BitRange // of that scalar, if it is a bit-field that is looked for
 	steps int
 	whole bool // it stops at the first standard container
 
@@ -75,11 +83,16 @@ type walk struct {
 
 // Read writes the scalar of a type that lies at an offset from a pointer. For no type, it writes the address.
 func (sc *Scope) Read(base Phrase, offset Offset, t ir.Type) (Phrase, bool) {
-	if base.typ == nil {
+	return sc.ReadBits(base, offset, t, BitRange{})
+}
+
+// ReadBits is Read for the bit-field that is exactly some bits of the integer there.
+func (sc *Scope) ReadBits(base Phrase, offset Offset, t ir.Type, bits BitRange) (Phrase, bool) {
+	if base.typ == nil || bits.Width > 0 && sc.m.Layout.BigEndian {
 		return Phrase{}, false
 	}
-	w := walk{Func: sc.Func, want: t}
-	at := place{Phrase: base, language: sc.language, implicit: func(name string) bool { return !sc.declares(name) }}
+	w := walk{Func: sc.Func, want: t, bits: bits}
+	at := sc.placeOf(base)
 	if base.isObject {
 		return w.descend(at, base.typ, offset)
 	}
@@ -102,7 +115,7 @@ func (sc *Scope) Read(base Phrase, offset Offset, t ir.Type) (Phrase, bool) {
 	if base.role == first {
 		indexed = base.container
 	}
-	w = walk{Func: sc.Func, want: t}
+	w = walk{Func: sc.Func, want: t, bits: bits}
 	return w.descend(at.to(indexed+"["+subscript.Text+"]"), target, rest)
 }
 
@@ -132,7 +145,7 @@ func (sc *Scope) Container(base Phrase, offset int64) (Phrase, bool) {
 		return Phrase{}, false
 	}
 	w, t := walk{Func: sc.Func, want: ir.I1, whole: true}, base.typ
-	at := place{Phrase: base, language: sc.language, implicit: func(name string) bool { return !sc.declares(name) }}
+	at := sc.placeOf(base)
 	if !base.isObject {
 		at.behind, t = t.kind == pointer && sc.language != rust, sc.element(t)
 	}
@@ -160,7 +173,7 @@ func (w *walk) descend(at place, t *Type, offset Offset) (Phrase, bool) {
 	}
 	object := at.object()
 	switch {
-	case !offset.isZero():
+	case !offset.isZero() || w.bits.Width > 0:
 	case w.want == ir.Void && w.container == nil:
 		return Phrase{Text: "&" + object.Operand(Prefix), Binding: Prefix}, true
 	case !w.holds(t, w.want):
@@ -182,6 +195,12 @@ func (w *walk) inRecord(at place, t *Type, offset Offset) (Phrase, bool) {
 	}
 	members := w.members(t)
 	for i, m := range members {
+		if m.bits.Width > 0 {
+			if w.isBitField(m, offset) {
+				return Phrase{Text: at.member(m.name), Bits: m.bits.Width, Signed: m.typ.signed}, true
+			}
+			continue
+		}
 		open := m.typ.kind == array && i == len(members)-1 && m.typ.counts[0] <= 1
 		if offset.Constant < m.offset || offset.Constant >= m.offset+m.typ.size && !open {
 			continue
@@ -192,12 +211,24 @@ func (w *walk) inRecord(at place, t *Type, offset Offset) (Phrase, bool) {
 				continue
 			}
 			inner, w.field = at.to(at.member(m.name)), m.name
+			if isClosure(t) {
+				var named bool
+				if inner, named = at.captured(m); !named {
+					continue
+				}
+			}
 		}
 		if found, ok := w.descend(inner, m.typ, Offset{offset.Constant - m.offset, offset.Addends}); ok {
 			return found, true
 		}
 	}
 	return Phrase{}, false
+}
+
+// isBitField reports whether a member is the bit-field that is looked for.
+func (w *walk) isBitField(m member, offset Offset) bool {
+	return m.bits.Width == w.bits.Width && 8*m.offset+int64(m.bits.Shift) == 8*offset.Constant+int64(w.bits.Shift) &&
+		len(offset.Addends) == 0 && m.name != "" && m.typ.kind == integer && w.container == nil && (w.language != cpp || !isReserved(m.name))
 }
 
 // isReserved reports whether a name is one of a C++ library's own, which a user cannot write.

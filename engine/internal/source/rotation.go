@@ -61,7 +61,11 @@ func (s *Func) findGuards(st *Statement, tests []ir.Block) {
 	for branch := range s.Above(st.loop) {
 		b := s.f.BlockOf(branch.At)
 		if s.g.LoopOf(b) != s.g.CommonLoop(s.g.LoopOf(b), st.loop) {
-			continue // it leaves an earlier loop, which may be of the same macro
+			// It leaves an earlier loop, which may be of the same macro, or be a part that a loop around has been split into.
+			if nearest && st.start.compare(st.end) != 0 && slices.ContainsFunc(tests, func(test ir.Block) bool { return s.isCopy(st, branch.At, test) }) {
+				st.PartlyGuarded, st.Slack = true, 1
+			}
+			continue
 		}
 		st.Reshaped = st.Reshaped || optimised && s.runsBodyInstead(st, branch)
 		isCopy, isMacro := func(test ir.Block) bool { return s.isCopy(st, branch.At, test) }, st.start.compare(st.end) == 0

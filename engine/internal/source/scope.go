@@ -87,6 +87,7 @@ func (s *Func) scopeAt(at ir.Value, where position) *Scope {
 	sc.visible = slices.DeleteFunc(sc.visible, func(v *variable) bool {
 		return v.artificial || s.language == rust && v.name == "iter" || sc.hides(v.name, max(v.line, 1), "")
 	})
+	sc.visible = append(sc.visible, sc.capturedVariables()...)
 	return sc
 }
 

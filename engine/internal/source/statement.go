@@ -145,7 +145,7 @@ func (s *Func) locate(st *Statement) {
 	default:
 		st.setTest(s, test)
 	}
-	st.PartlyGuarded = st.Test == 0 && s.hasPartialGuard(st, test)
+	st.PartlyGuarded = st.PartlyGuarded || st.Test == 0 && s.hasPartialGuard(st, test)
 	st.isRotated = st.Test == 0 && (test != 0 || len(st.Guards) > 0 || st.PartlyGuarded)
 	if s.joinsBreak(st, tests, test) {
 		// The pass that takes the break begins the body: the last one if the test comes first, and else one more.
@@ -154,7 +154,7 @@ func (s *Func) locate(st *Statement) {
 		}
 		st.Inexact, st.Test, st.Body = true, 0, s.g.Header(st.loop)
 	}
-	st.Inexact = st.Inexact || s.language == rust && test != 0 && s.maySkipItems(st, test)
+	st.Inexact = st.Inexact || s.language == rust && (test != 0 && s.maySkipItems(st, test) || s.switchesInHead(st))
 	st.Reshaped = st.Reshaped || s.isReshaped(st, tests) || s.isSplit(st, test) || s.leavesEarly(st, tests)
 }
 

@@ -1,9 +1,12 @@
 package source
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/ianlancetaylor/demangle"
 
@@ -13,7 +16,24 @@ import (
 // Demangled returns the C++ or Rust name that a symbol stands for, or else the symbol.
 func Demangled(symbol string, options ...demangle.Option) string {
 	const log2MaxLength = 12 // back-references let a short symbol stand for an enormous name
-	return demangle.Filter(symbol, append(options, demangle.MaxLength(log2MaxLength))...)
+	name := demangle.Filter(symbol, append(options, demangle.MaxLength(log2MaxLength))...)
+	if name != symbol && strings.Contains(name, "$u") && strings.HasPrefix(symbol, "_ZN") {
+		return unescapeRust(name)
+	}
+	return name
+}
+
+// unescapeRust finishes a name of Rust's older mangling, which the demangler leaves as it is from the first letter beyond ASCII.
+func unescapeRust(name string) string {
+	signs := map[string]string{"SP": "@", "BP": "*", "RF": "&", "LT": "<", "GT": ">", "LP": "(", "RP": ")", "C": ","}
+	name = strings.ReplaceAll(name, "..", "::")
+	return regexp.MustCompile(`\$\w+\$`).ReplaceAllStringFunc(name, func(escape string) string {
+		code := strings.Trim(escape, "$")
+		if n, err := strconv.ParseInt(code[1:], 16, 32); err == nil && code[0] == 'u' && unicode.IsGraphic(rune(n)) {
+			return string(rune(n))
+		}
+		return cmp.Or(signs[code], escape)
+	})
 }
 
 // Callback reports whether a function is declared to take a pointer to a function as its argument i, and how many

@@ -37,7 +37,11 @@ type member struct {
 	name   string // empty for a base class and for an anonymous struct or union
 	offset int64
 	typ    *Type
+	bits   BitRange // of a bit-field, from its offset
 }
+
+// A BitRange is some bits of an integer, from the least significant. The zero range is all of it.
+type BitRange struct{ Shift, Width int }
 
 // typeOf reads a type. None, which is void, and whatever it does not know are opaque.
 func (s *Func) typeOf(md ir.Metadata) *Type {
@@ -103,10 +107,14 @@ func (s *Func) members(t *Type) []member {
 		node := s.m.Node(md)
 		tag, flags := node.Field("tag"), string(node.Field("flags"))
 		unplaced := func(flag string) bool { return strings.Contains(flags, flag) }
-		if tag != "DW_TAG_member" && tag != "DW_TAG_inheritance" || slices.ContainsFunc([]string{"BitField", "StaticMember", "Virtual"}, unplaced) {
+		if tag != "DW_TAG_member" && tag != "DW_TAG_inheritance" || slices.ContainsFunc([]string{"StaticMember", "Virtual"}, unplaced) {
 			continue
 		}
-		t.members = append(t.members, member{node.Field("name").Text(), number(node.Field("offset")) / 8, s.typeOf(node.Field("baseType"))})
+		m := member{name: node.Field("name").Text(), offset: number(node.Field("offset")) / 8, typ: s.typeOf(node.Field("baseType"))}
+		if strings.Contains(flags, "BitField") {
+			m.bits = BitRange{int(number(node.Field("offset")) % 8), int(number(node.Field("size")))}
+		}
+		t.members = append(t.members, m)
 	}
 	return t.members
 }

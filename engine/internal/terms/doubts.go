@@ -36,11 +36,15 @@ func (q *question) isDoubtful(t test) bool {
 	return q.isGuard(t) && !q.Source.IsOfHead(t.cond, t.at, q.loop) && !q.measuresCount(t)
 }
 
-// measuresCount reports whether a guard is a > b or a != b, and the count is a - b. That settles it also where a or b may wrap.
+// measuresCount reports whether a guard is a > b or a != b, and the count is a - b, or is 0 without it.
+// That settles it also where a or b may wrap.
 func (q *question) measuresCount(t test) bool {
 	x, guard := q.x, t.e
 	if guard == expr.None || q.Source.TestsInterval(t.cond) || x.Kind(guard) != expr.ICmp || len(q.limits) != 1 {
 		return false
+	}
+	if count := q.limits[0]; x.Kind(count.count) == expr.Select && x.Arg(count.count, 0) == guard && x.Is(x.Arg(count.count, 2), 0) && count.more == 0 {
+		return true
 	}
 	gap := x.Sub(x.Arg(guard, 0), x.Arg(guard, 1))
 	count := x.Add(x.Resize(q.limits[0].count, x.Bits(gap), false), x.Int(int64(q.limits[0].more), x.Bits(gap)))

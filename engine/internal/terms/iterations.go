@@ -54,6 +54,14 @@ func (a *Analysis) findIterations(l flow.Loop) (result Iterations) {
 		}
 		return result
 	}
+	if limits, whole := a.steppedRange(l); limits != nil {
+		if result = a.formula(l, limits, whole); result.Max == nil {
+			result = a.formula(l, limits, false)
+		}
+		if result.Max != nil {
+			return result
+		}
+	}
 	if limits := a.exactLimits(st, backedges, exits); limits != nil && !st.Inexact {
 		if result = a.formula(l, limits, true); result.Exact != nil {
 			return result

@@ -49,6 +49,9 @@ func (n *namer) spellLeaf(leaf expr.Expr) (source.Phrase, bool) {
 		}
 	case v == 0 || !f.IsInstr(v):
 	case f.Op(v).IsIntBinary():
+		if field, ok := n.spellSignedField(v); ok {
+			return field, true
+		}
 		return n.spellOperation(f.Op(v), n.rename(n.evolution(f.Arg(v, 0))), n.rename(n.evolution(f.Arg(v, 1))))
 	case f.Op(v) == ir.OpCall && x.EntryOf(leaf) != 0:
 		if l := x.EntryOf(leaf); l == n.loop || n.scev.G.InLoop(l, f.BlockOf(n.scope.At)) {

@@ -46,6 +46,18 @@ func (n *namer) through(e expr.Expr, h holder) expr.Expr {
 	} else {
 		counter = x.Resize(counter, bits, false)
 	}
+	if x.Kind(counter) == expr.AddRec && x.Kind(e) == expr.AddRec && len(x.Args(e)) == 3 {
+		// If e's step grows m times as fast as that of the counter's square, e - m*counter^2 is linear.
+		square := x.Mul(counter, counter)
+		if x.Kind(square) != expr.AddRec || len(x.Args(square)) != 3 {
+			return expr.None
+		}
+		if m := n.multiple(x.Arg(e, 2), x.Arg(square, 2)); m != expr.None {
+			if rest := x.Sub(e, x.Mul(m, square)); x.IsAffine(rest, loop) || x.Invariant(rest, loop) {
+				return x.Add(rest, x.Mul(m, leaf, leaf))
+			}
+		}
+	}
 	if x.Kind(counter) == expr.AddRec && x.IsAffine(e, loop) {
 		// If e's step is m times the counter's, e - m*counter is the same in every iteration.
 		if m := n.multiple(x.Step(e), x.Step(counter)); m != expr.None {

@@ -28,6 +28,7 @@ type namer struct {
 	places   []reading // nil until needed
 	names    map[expr.Expr]name
 	renamed  map[expr.Expr]expr.Expr
+	field    source.BitRange // of the next place that is spelled, if that is a bit-field
 	depth    int
 	tries    int  // variables that renameWhole has subtracted
 	sawWhole bool // a part had a name that whole would have taken
@@ -201,6 +202,9 @@ func (n *namer) renameAnew(e expr.Expr) (result expr.Expr) {
 	}
 	if n.x.Kind(e) == expr.AddRec {
 		return n.renameRecurrence(e)
+	}
+	if field := n.renameBitField(e); field != expr.None {
+		return field
 	}
 	operands := make([]expr.Expr, 0, 8)
 	for i := range len(n.x.Args(e)) {

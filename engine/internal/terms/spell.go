@@ -137,10 +137,11 @@ func (n *namer) spellPlace(address expr.Expr, t ir.Type) (best source.Phrase, fo
 	}
 	n.depth++
 	defer func() { n.depth-- }()
-	x, base := n.x, n.x.Base(address)
+	x, base, bits := n.x, n.x.Base(address), n.field
+	n.field = source.BitRange{} // the places on the way are whole
 	try := func(from source.Phrase, bytes expr.Expr) {
 		if offset, ok := n.spellOffset(bytes); ok {
-			if place, ok := n.scope.Read(from, offset, t); ok && (!found || awkwardness(place) < awkwardness(best)) {
+			if place, ok := n.scope.ReadBits(from, offset, t, bits); ok && (!found || awkwardness(place) < awkwardness(best)) {
 				best, found = place, true
 			}
 		}
