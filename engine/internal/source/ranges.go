@@ -94,8 +94,10 @@ func (s *Func) onlyHeadEnds(st *Statement) bool {
 		}
 		// What the user's code branches on is the iterator's answer, which may be a phi, and nothing joined to it.
 		cond, _, _ := s.f.CondBr(branch)
-		isAnswer := cond != 0 && (isOwn(cond) || s.f.Op(cond) == ir.OpPhi &&
-			!slices.ContainsFunc(s.f.Args(cond), func(v ir.Value) bool { return !s.f.IsConst(v) && !isOwn(v) }))
+		isAnswer := cond != 0 && isOwn(cond)
+		if s.f.Op(cond) == ir.OpPhi {
+			isAnswer = !slices.ContainsFunc(s.f.Args(cond), func(v ir.Value) bool { return !s.f.IsConst(v) && !isOwn(v) })
+		}
 		return p != head || p.line != st.start.line || !isOwn(branch) && !isAnswer
 	})
 }

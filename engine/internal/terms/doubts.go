@@ -3,6 +3,7 @@ package terms
 import (
 	"slices"
 
+	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/poly"
@@ -26,6 +27,61 @@ func (d doubt) isSettledBy(count poly.Poly) bool {
 	return slices.ContainsFunc(d.passes.AppendVariables(nil), func(v *poly.Atom) bool {
 		return d.before.Assume(poly.Differ(v.Poly(), zero)).ImpliesAll(d.passes) && d.before.Implies(poly.AtLeast(zero, count.Substitute(v, zero)))
 	})
+}
+
+// followsFromFirstTest reports whether a guard passes wherever the test at the loop's end would, on the value that its variable
+// starts with. Then no break can fail it alone. This settles the guards of counts that inequalities say little of.
+func (q *question) followsFromFirstTest(l *lifter, t test, d doubt) bool {
+	f, x, g := q.f, q.x, q.scev.G
+	latches := g.Latches(q.loop)
+	cond, yes, _ := f.CondBr(f.Terminator(latches[0]))
+	if len(latches) > 1 || f.Op(cond) != ir.OpICmp || !f.Type(f.Arg(cond, 0)).IsInt() {
+		return false
+	}
+	stays, bound := f.Pred(cond), q.scev.Of(f.Arg(cond, 1))
+	if !g.InLoop(q.loop, yes) {
+		stays = stays.Inverse()
+	}
+	for phi := range f.Phis(g.Header(q.loop)) {
+		first, next := q.scev.B.SoleInput(phi, q.loop, false), q.scev.B.SoleInput(phi, q.loop, true)
+		if first == 0 || next == 0 || bound == expr.None || !x.Invariant(bound, q.loop) {
+			continue
+		}
+		limit := bound
+		if f.Arg(cond, 0) == phi {
+			limit = q.quotientBound(phi, next, stays, bound)
+		}
+		if limit != expr.None && (f.Arg(cond, 0) == phi || f.Arg(cond, 0) == next) {
+			passes, ok := l.condition(q.within(q.leaves, x.ICmp(stays, q.evolution(first), limit)), t.at, d.before)
+			return ok && d.before.Assume(passes...).ImpliesAll(d.passes)
+		}
+	}
+	return false
+}
+
+// quotientBound undoes what LLVM makes of a test of next = phi/d: phi >= c*d is next >= c, and phi > c*d - 1 is next > c - 1.
+// It returns the bound for next, or None.
+func (q *question) quotientBound(phi, next ir.Value, stays ir.Predicate, bound expr.Expr) expr.Expr {
+	f, x := q.f, q.x
+	if op := f.Op(next); op != ir.OpLShr && op != ir.OpUDiv || f.Arg(next, 0) != phi || stays != ir.UGT && stays != ir.UGE {
+		return expr.None
+	}
+	c, isConstant := x.Unsigned(bound)
+	d, divides := f.Int(f.Arg(next, 1))
+	if !isConstant || !divides || d.Sign() <= 0 || d.BitLen() > 16 {
+		return expr.None
+	}
+	if f.Op(next) == ir.OpLShr {
+		d = apint.Pow2(int(d.Low64()))
+	}
+	var strict int64
+	if stays == ir.UGT {
+		strict = 1
+	}
+	if quotient, rest := c.Plus(strict).QuoRem(d); rest.IsZero() {
+		return x.Const(quotient.Plus(-strict), x.Bits(bound))
+	}
+	return expr.None
 }
 
 func (q *question) isGuard(t test) bool {

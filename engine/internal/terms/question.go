@@ -203,7 +203,7 @@ func (q *question) lift(l *lifter, top ir.Value) (poly.Poly, bool) {
 		if i == 0 {
 			given = facts
 		}
-		if ok && q.isDoubtful(t) {
+		if ok && q.isDoubtful(t) && !q.followsFromFirstTest(l, t, doubt{facts, passes}) {
 			doubts = append(doubts, doubt{facts, passes})
 		}
 		if ok {
