@@ -90,7 +90,7 @@ func declaredInText(tokens []token, lang language) (found []hider) {
 			names = declarators(tokens[i+1:])
 		case t.text == "enum" && next != "class":
 			names = enumerators(tokens[i+1:])
-		case lang == cpp && (t.text == "struct" || t.text == "class" || t.text == "union") && strings.Contains("{:;", textAt(tokens, i+2)):
+		case lang == cpp && (t.text == "struct" || t.text == "class" || t.text == "union") && isAmong(tokens, i+2, "{", ":", ";"):
 			names = []string{next}
 		}
 		for _, name := range names {
@@ -117,7 +117,7 @@ func declarators(tokens []token) (names []string) {
 		case depth > 0:
 		case depth < 0 || t.text == ";" || t.text == "=":
 			return names
-		case t.isWord() && (strings.Contains(";,[()=", textAt(tokens, i+1)) || textAt(tokens, i+1) == "__attribute__"):
+		case t.isWord() && isAmong(tokens, i+1, ";", ",", "[", "(", ")", "=", "__attribute__"):
 			names = append(names, t.text)
 		}
 	}

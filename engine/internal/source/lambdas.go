@@ -2,7 +2,6 @@ package source
 
 import (
 	"slices"
-	"strings"
 
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
@@ -73,7 +72,7 @@ func capturesPlainly(tokens []token, line int, name string) bool {
 			depth, seen = depth+1, true
 		case t.text == "]":
 			depth--
-		case depth > 0 && t.text == name && strings.Contains("=({", textAt(tokens, i+1)):
+		case depth > 0 && t.text == name && isAmong(tokens, i+1, "=", "(", "{"):
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"strings"
 
 	"scevscript/engine/internal/ir"
@@ -52,9 +53,10 @@ func scan(lines []string, first, opens int) (tokens []token) {
 			case text[0] > ' ' && text[0] != '"' && text[0] != '\'':
 				tokens = append(tokens, token{text, n})
 			}
-			if text == "{" {
+			switch text {
+			case "{":
 				depth, opened = depth+1, opened || n >= opens
-			} else if text == "}" {
+			case "}":
 				depth--
 			}
 		}
@@ -91,4 +93,8 @@ func textAt(tokens []token, i int) string {
 		return ""
 	}
 	return tokens[i].text
+}
+
+func isAmong(tokens []token, i int, texts ...string) bool {
+	return slices.Contains(texts, textAt(tokens, i))
 }

@@ -16,19 +16,12 @@ func (n *namer) renameBitField(e expr.Expr) expr.Expr {
 	if !n.Source.HasNames() || unit == expr.None {
 		return expr.None
 	}
-	load := n.instruction(unit)
-	if x.Kind(unit) == expr.Load {
-		load = n.scev.Witness(unit)
-	}
-	if n.f.Op(load) != ir.OpLoad {
-		return expr.None
-	}
 	phrase, ok := n.spellBits(unit, bits)
 	if !ok {
 		return expr.None
 	}
 	// A term needs a leaf of its own, and the instruction that extracts the field gives one.
-	field := x.Trunc(e, bits.Width)
+	load, field := n.loadOf(unit), x.Trunc(e, bits.Width)
 	users := []ir.Value{load}
 	if n.loop != flow.NoLoop { // the loop may read the same bits again, for another field
 		accesses := n.scev.M.Accesses(n.loop)
@@ -78,12 +71,20 @@ func (n *namer) spellSignedField(v ir.Value) (source.Phrase, bool) {
 
 // spellBits writes the bit-field that is some bits of a leaf which has been read from memory.
 func (n *namer) spellBits(unit expr.Expr, bits source.BitRange) (source.Phrase, bool) {
-	if n.x.Kind(unit) != expr.Load && n.f.Op(n.instruction(unit)) != ir.OpLoad {
+	// Most loads are of none, and the search is costly. Clang gives the load of a bit-field no type.
+	if load := n.loadOf(unit); n.f.Op(load) != ir.OpLoad || n.f.Metadata(load, "tbaa") != "" || n.depth > maxFieldDepth {
 		return source.Phrase{}, false
 	}
 	n.field = bits
 	defer func() { n.field = source.BitRange{} }()
 	return n.spellLeaf(unit)
+}
+
+func (n *namer) loadOf(unit expr.Expr) ir.Value {
+	if n.x.Kind(unit) == expr.Load {
+		return n.scev.Witness(unit)
+	}
+	return n.instruction(unit)
 }
 
 // bitsOf returns the leaf that e is some bits of, and which they are; or None.

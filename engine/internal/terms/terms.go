@@ -27,6 +27,7 @@ import (
 const (
 	maxTerms      = 32
 	maxDepth      = 12 // of names within names, as in a->b[c->d]
+	maxFieldDepth = 2  // at which a bit-field is still looked for
 	maxTries      = 96 // variables that are tried, in haste, to restate what has no name
 	maxPromises   = 16 // instructions whose no-wrap flags are read
 	plainLength   = 48 // of a formula that needs no other names
