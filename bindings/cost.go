@@ -1,7 +1,9 @@
 package bindings
 
 import (
+	"errors"
 	"fmt"
+	"math/big"
 
 	"go.starlark.net/starlark"
 
@@ -11,7 +13,15 @@ import (
 func declareCosts(r *registry) {
 	query(r, "cost", "A bound on the work of one call, with all that it calls.", engine.Function.Cost)
 	record[engine.Cost](r, "function_cost", "A bound on the work of one call of a function, callees and recursion included.")
-	field(r, "steps", "A formula for the most loop bodies begun and recursive calls made, or None.", func(c engine.Cost) any { return orNone(c.Steps) })
+	field(r, "steps", "The text of a formula for the most loop bodies begun and recursive calls made, or None.", func(c engine.Cost) any { return orNone(c.Steps) })
+	method1(r, "steps_at(terms)", "The value of `steps`, given ints for its terms, as in `{\"n\": 8}`; None if that cannot be worked out.",
+		func(c engine.Cost, given *starlark.Dict) (*big.Int, error) {
+			terms, ok := unpackTerms(given)
+			if !ok && given.Len() > 0 {
+				return nil, errors.New("want a dict from terms to ints")
+			}
+			return c.StepsAt(terms), nil
+		})
 	field(r, "terms", "The variables of `steps`, which are read on entry.", func(c engine.Cost) []string { return c.Terms })
 	field(r, "growth", "Its order of growth, with the known cost of library functions; or None.", func(c engine.Cost) engine.Growth { return c.Growth })
 	field(r, "excludes", "The functions without a body that it may call, whose steps are not counted.", func(c engine.Cost) []string { return c.Excludes })

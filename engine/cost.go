@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"math/big"
+
+	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/cost"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/memory"
@@ -62,6 +65,26 @@ type Cost struct {
 	Excludes []string   // the functions without a body that it may call, whose steps are not counted
 	Why      string     // a stable code, if Steps or Growth is missing
 	Chain    []CostLink // leads to the leading term of Growth, or to what has no bound
+
+	steps *cost.Estimate // if there are Steps
+}
+
+// StepsAt returns the value of Steps, given those of the Terms. It is nil if there are no Steps, or if they need a
+// term that is missing or a number that the term cannot be.
+func (c Cost) StepsAt(values map[string]*big.Int) *big.Int {
+	if c.steps == nil {
+		return nil
+	}
+	n, ok := c.steps.At(func(term string) (apint.Int, bool) {
+		if values[term] == nil {
+			return apint.Int{}, false
+		}
+		return apint.FromBig(values[term]), true
+	})
+	if !ok {
+		return nil
+	}
+	return n.Big()
 }
 
 // String returns the order of growth, or why that is unknown.
@@ -98,6 +121,7 @@ func (f Function) Cost() (_ Cost, err error) {
 	c := Cost{Why: string(found.Steps.Why), Chain: mapped(found.Work.Chain, m.linked.link)}
 	if found.Steps.Named {
 		c.Steps, c.Terms = found.Steps.Written.Defined().Format(cost.Name), found.Steps.Terms()
+		c.steps = &found.Steps
 	} else if c.Why == "" {
 		c.Why = "no-term"
 	}

@@ -177,7 +177,8 @@ type watcher struct {
 	onEntry map[expr.Expr]number
 	hasRun  map[ir.Value]bool // since its loop was entered, of the instructions that entry leaves stand for
 
-	zeroAbsorbs bool // see evalWithUntakenSteps
+	zeroAbsorbs bool        // see evalWithUntakenSteps
+	frozen      []expr.Expr // likewise
 }
 
 func (w *watcher) Before(v ir.Value) {

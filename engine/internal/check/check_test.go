@@ -192,6 +192,28 @@ exit:
 	}
 }
 
+func TestACountMayDivideByAStepThatIsNeverTaken(t *testing.T) {
+	a := checktest.Analyze(t, irtest.Func(t, `define void @f(i3 %from, i3 %to, i3 %amount) mustprogress {
+entry:
+  %step = shl i3 3, %amount
+  br label %loop
+loop:
+  %i = phi i3 [ %from, %entry ], [ %i.next, %loop ]
+  %i.next = add nsw i3 %i, %step
+  %more = icmp ne i3 %i, %to
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}`))
+	count, step := a.Count(1).Exact, a.Of(a.F.ValueNamed("step"))
+	for e, holds := range map[expr.Expr]bool{count: true, a.X.Add(count, a.X.UDiv(step, step)): false} {
+		set := &claim.Set{F: a.F, G: a.G, X: a.X, Claims: []claim.Claim{{Kind: claim.Count, Loop: 1, Expr: e}}}
+		if refuted := sweep(t, set).Refuted(); (len(refuted) == 0) != holds {
+			t.Errorf("that it takes %s is refuted %d times", a.String(e), len(refuted))
+		}
+	}
+}
+
 func TestCalleesAreCheckedToo(t *testing.T) {
 	m := irtest.Parse(t, fmt.Sprintf(byTwos, "nuw")+"\ndefine i4 @main() {\n%r = call i4 @f(i4 6)\nret i4 %r\n}")
 	claimsOf := func(f *ir.Func) *claim.Set { return claim.All(checktest.Analyze(t, f)) }

@@ -40,18 +40,21 @@ func (w *watcher) eval(e expr.Expr) number {
 	entry := &w.memo.entries[e]
 	if entry.epoch != w.memo.epoch {
 		value := w.compute(e)
+		if value.lack == poison && slices.Contains(w.frozen, e) {
+			value = number{n: apint.New(1)}
+		}
 		entry.epoch, entry.value = w.memo.epoch, number{value.n.Unsigned(w.X.Bits(e)), value.lack}
 	}
 	return entry.value
 }
 
-// evalWithUntakenSteps takes zero times poison as zero. An exit value has a term step * count, and a step that is never
-// taken need not have a value; the expander freezes it.
+// evalWithUntakenSteps takes zero times poison as zero, and freezes divisors. An exit value has a term step * count, a count
+// divides by the step, and a step that is never taken need not have a value; the expander freezes it.
 func (w *watcher) evalWithUntakenSteps(e expr.Expr) number {
-	w.zeroAbsorbs = true
+	w.zeroAbsorbs, w.frozen = true, w.Divisors(e)
 	w.memo.epoch++
 	n := w.eval(e)
-	w.zeroAbsorbs = false
+	w.zeroAbsorbs, w.frozen = false, nil
 	w.memo.epoch++
 	return n
 }

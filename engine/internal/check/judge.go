@@ -22,6 +22,9 @@ func (w *watcher) testOnLeaving(c *claim.Claim, exit flow.Edge) string {
 			}
 		}
 		n := w.eval(c.Expr)
+		if n.lack == poison && k.IsZero() && len(w.Divisors(c.Expr)) > 0 {
+			n = w.evalWithUntakenSteps(c.Expr)
+		}
 		return miscount(n.lack != "" || !n.n.Eq(k), k, n)
 	case claim.Maximum:
 		return w.testMaximum(c)
@@ -29,6 +32,11 @@ func (w *watcher) testOnLeaving(c *claim.Claim, exit flow.Edge) string {
 		n := w.eval(c.Expr)
 		exact := c.Kind == claim.ExitCount && c.Exit == exit
 		return miscount(n.lack == "" && (n.n.Less(k) || exact && k.Less(n.n)), k, n)
+	case claim.ExitPasses:
+		if c.Exit.From != exit.From && w.G.Dominates(c.Exit.From, exit.From) {
+			n := w.eval(c.Expr)
+			return miscount(n.lack == "" && !k.Less(n.n), k.Plus(1), n)
+		}
 	case claim.NeverTaken:
 		if c.Exit == exit {
 			return fmt.Sprintf("it is, after %v backedges", k)

@@ -23,7 +23,8 @@ type Kind uint8
 
 // The kinds. Below, k is the number of backedges that Loop has taken since it was entered.
 const (
-	// Count: when Loop is left, and all of Given are true, k equals Expr, which is not poison.
+	// Count: when Loop is left, and all of Given are true, k equals Expr, which is not poison. If k is 0, here and in an
+	// exit value, the leaves that Divisors gives are read as frozen: a step that is never taken need not have a value.
 	Count Kind = iota
 	// Maximum: when Loop is left, k is at most Expr, which is poison only if k is 0. If Strict, it holds all along.
 	Maximum
@@ -31,6 +32,8 @@ const (
 	ExitCount
 	// ExitMaximum: when Loop is left, Expr is poison or at least k.
 	ExitMaximum
+	// ExitPasses: when Loop is left from a block that Exit's block dominates and is not, Expr is poison or above k.
+	ExitPasses
 	// NeverTaken: Loop is not left by Exit.
 	NeverTaken
 	// Ends: Loop does not take its backedge for ever.
@@ -56,8 +59,8 @@ const (
 // String returns the kind's name for users.
 func (k Kind) String() string {
 	return [...]string{
-		"count", "maximum", "exit-count", "exit-maximum", "never-taken", "ends", "trip-multiple", "exit-value", "value",
-		"range", "no-wrap", "relation", "descent",
+		"count", "maximum", "exit-count", "exit-maximum", "exit-passes", "never-taken", "ends", "trip-multiple", "exit-value",
+		"value", "range", "no-wrap", "relation", "descent",
 	}[k]
 }
 
@@ -93,6 +96,20 @@ type Set struct {
 // With returns a set of other claims about the same function.
 func (s *Set) With(claims ...Claim) *Set { return &Set{s.F, s.G, s.X, claims, s.Assumed, s.Called} }
 
+// Divisors returns the leaves that e divides by, alone or as part of a divisor.
+func (s *Set) Divisors(e expr.Expr) (leaves []expr.Expr) {
+	x := s.X
+	x.Any(e, func(part expr.Expr) bool {
+		return x.Kind(part) == expr.UDiv && x.Any(x.Arg(part, 1), func(leaf expr.Expr) bool {
+			if x.Kind(leaf).IsLeaf() {
+				leaves = append(leaves, leaf)
+			}
+			return false
+		})
+	})
+	return leaves
+}
+
 // Covers reports whether an ExitValue claim speaks of leaving by an edge.
 func (s *Set) Covers(c *Claim, exit flow.Edge) bool {
 	return (c.Exit == flow.Edge{} || c.Exit == exit) && s.G.DefDominates(c.Value, s.F.Terminator(exit.From))
@@ -118,6 +135,8 @@ func (s *Set) statement(c *Claim) string {
 		return fmt.Sprintf("%s is left%s after %s backedges, unless sooner", loop, s.way(c.Exit), e)
 	case ExitMaximum:
 		return fmt.Sprintf("%s is left%s within %s backedges, unless sooner", loop, s.way(c.Exit), s.unsigned(c.Expr))
+	case ExitPasses:
+		return fmt.Sprintf("at most %s iterations of %s get past the exit%s", s.unsigned(c.Expr), loop, s.way(c.Exit))
 	case NeverTaken:
 		return fmt.Sprintf("%s is never left%s", loop, s.way(c.Exit))
 	case Descent:

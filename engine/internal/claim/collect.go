@@ -146,6 +146,9 @@ func (c *collector) exits(l flow.Loop, count *scev.Count) {
 		if exit.Max != exit.Exact {
 			c.add(Claim{Kind: ExitMaximum, Loop: l, Exit: exit.Edge, Expr: exit.Max})
 		}
+		if len(count.Exits) > 1 && c.G.LoopOf(exit.From) == l && c.a.B.EveryIteration(exit.From, l) {
+			c.add(Claim{Kind: ExitPasses, Loop: l, Exit: exit.Edge, Expr: exit.Passes})
+		}
 	}
 }
 

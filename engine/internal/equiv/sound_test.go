@@ -114,6 +114,9 @@ func TestNoDamageThatARunShowsIsProved(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		for range 20 {
 			damaged := damage(text, rng)
+			if regexp.MustCompile(`extractvalue .*, 2\n`).MatchString(damaged) {
+				continue // a pair has no third member
+			}
 			_, f, g := pairOf(t, text, damaged)
 			if damaged == text || interp.Compare(t.Context(), f, g, interp.Inputs(f, 256, 1), interp.Options{Steps: 300, Stubs: true}).Difference == "" {
 				continue

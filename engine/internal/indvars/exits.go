@@ -76,10 +76,10 @@ func (s *simplifier) isPreempted(l flow.Loop, exits []scev.Exit, i int) bool {
 	}
 	for j := max(0, i-maxRivalExits); j < min(len(exits), i+maxRivalExits+1); j++ {
 		rival := exits[j]
-		if rival.From == mine.From || rival.Max == expr.None || !s.g.Dominates(rival.From, s.g.Latch(l)) {
+		if rival.From == mine.From || rival.Passes == expr.None || !s.g.Dominates(rival.From, s.g.Latch(l)) {
 			continue
 		}
-		theirs, ours := s.sameWidth(rival.Max, mine.Exact)
+		theirs, ours := s.sameWidth(rival.Passes, mine.Exact)
 		if s.g.Dominates(rival.From, mine.From) {
 			if s.a.Shows(ir.ULE, theirs, ours, entry) {
 				return true

@@ -177,7 +177,7 @@ func (ds *domains) stays(lift *lifter, from ir.Block) (condition, bool) {
 		return condition{}, false
 	}
 	last := exits[i].Exact
-	if most := exits[i].Max; last == expr.None && most != expr.None && ds.x.Kind(most) != expr.Constant {
+	if most := exits[i].Passes; last == expr.None && most != expr.None && ds.x.Kind(most) != expr.Constant {
 		last = most // as for j > 0 && a[j] > x, which has failed by then
 	}
 	stays := when(poly.Facts{poly.Below(ds.iteration(l).Poly(), lift.exact(last, false))})

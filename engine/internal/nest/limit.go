@@ -105,10 +105,10 @@ func (n *Analysis) findLimits(l flow.Loop) (found []limit) {
 	}
 	var gate ir.Block
 	for _, exit := range count.Exits[:min(len(count.Exits), maxGuards)] {
-		if stay := n.stay(l, exit.Edge); stay != 0 && exit.Max == count.Max {
+		if stay := n.stay(l, exit.Edge); stay != 0 && exit.Passes == count.Max {
 			gate = stay
 		} else if stay != 0 && count.Exact == expr.None {
-			add(exit.Max, stay, false)
+			add(exit.Passes, stay, false)
 		}
 	}
 	add(count.Max, gate, count.Exact != expr.None)

@@ -43,7 +43,7 @@ func (a *Analysis) ReliableCount(l flow.Loop) *Count {
 	count.Exits, count.Conditions = slices.Clone(count.Exits), slices.Clone(count.Conditions)
 	parts := []*expr.Expr{&count.Exact, &count.Max, &count.Conditional}
 	for i := range count.Exits {
-		parts = append(parts, &count.Exits[i].Exact, &count.Exits[i].Max)
+		parts = append(parts, &count.Exits[i].Exact, &count.Exits[i].Max, &count.Exits[i].Passes)
 	}
 	for i := range count.Conditions {
 		parts = append(parts, &count.Conditions[i])

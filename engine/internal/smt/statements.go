@@ -95,7 +95,11 @@ func (p *prover) onLeaving(s *state, c *claim.Claim) formula {
 	}
 	switch c.Kind {
 	case claim.Count:
-		exact := s.and(s.not(s.eval(c.Expr).poison), s.equal(s.k, s.read(c.Expr, false)))
+		defined := s.not(s.eval(c.Expr).poison)
+		for _, step := range p.Divisors(c.Expr) {
+			defined = s.or(defined, s.and(s.first(), s.eval(step).poison))
+		}
+		exact := s.and(defined, s.equal(s.k, s.read(c.Expr, false)))
 		return s.implies(s.and(left, s.all(c.Given)), exact)
 	case claim.Maximum:
 		return s.implies(left, s.boundedBy(c.Expr))

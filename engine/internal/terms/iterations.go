@@ -140,8 +140,8 @@ func (a *Analysis) appendLimits(limits []limit, count expr.Expr, more int) []lim
 func (a *Analysis) bounds(l flow.Loop) (limits []limit) {
 	x, st, count := a.scev.X, a.Source.Statement(l), a.scev.Count(l)
 	for _, exit := range count.Exits {
-		if exit.From == st.Test && exit.Max != expr.None {
-			limits = a.appendLimits(limits, exit.Max, 0)
+		if exit.From == st.Test && exit.Passes != expr.None {
+			limits = a.appendLimits(limits, exit.Passes, 0)
 		}
 	}
 	if a.Source.HasNames() { // a pointer cannot step over the end of its vector

@@ -34,9 +34,13 @@ type Count struct {
 type Exit struct {
 	flow.Edge
 	Exact expr.Expr // the iteration in which it is taken unless another is taken first, or None
-	Max   expr.Expr
+	Max   expr.Expr // the most backedges of the loop, going by this exit's tests
 	Never bool
 	Why   Reason // set exactly when Exact is None
+
+	// Passes is the most iterations that get past it, or None. Max need not be that: an iteration that a later exit
+	// ends takes no backedge, so a proof about those that do says nothing of it.
+	Passes expr.Expr
 }
 
 // Solution is all that is known about how often one loop runs.
@@ -180,6 +184,7 @@ func (cn *counter) summarize(s *Solution, live []*limit, l flow.Loop) {
 			// A bound may rest on undefined behaviour that another exit avoids, so it shows that a test fails only if
 			// there is no other.
 			exit.Exact, exit.Max, exit.Why = cn.combine(own, l, len(own) == len(live) && anyBound(own))
+			exit.Passes = cn.passes(own, exit, l)
 		}
 		count.Exits[i] = exit
 	}

@@ -30,6 +30,8 @@ type limit struct {
 	rule        argument  // behind the count
 	boundRule   argument
 	descents    []paths.Descent // behind the bound, if a ranking rule gave it
+	mayPass     bool            // the bound is only on backedges, and one more iteration may pass the test
+	passes      expr.Expr       // then, an iteration by which the test has failed, or None
 	by, boundBy string          // the rows of the table that gave them
 	why         Reason          // what keeps the count from being sure
 }

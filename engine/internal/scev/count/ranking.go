@@ -22,7 +22,8 @@ type ranker struct {
 	extra  []limit // bounds that come from no single test
 	finite bool    // the loop cannot go round for ever
 	row    string
-	widest int // the phis that had been read when invariants were last looked for
+	upTo   flow.Edge // if set, the last of the iterations in a proof need only take this edge, and not a backedge
+	widest int       // the phis that had been read when invariants were last looked for
 }
 
 // rank applies the table's ranking rules. A bound that rests on one test goes to that test's limit; the others are returned.
@@ -39,8 +40,7 @@ func (cn *counter) rank(live []*limit, l flow.Loop, finite bool) []limit {
 	}
 	rk.findGaps()
 	for _, r := range rankingRules() {
-		rk.row = r.name
-		r.bound(&rk)
+		rk.apply(r)
 	}
 	return rk.extra
 }
@@ -101,7 +101,12 @@ func (rk *ranker) add(found limit) bool {
 // whileRound asks about n consecutive iterations that each take a backedge.
 func (rk *ranker) whileRound(n int, ask func() bool) (ok bool) {
 	rk.run.Suppose(func() {
-		rk.run.GoesRound(n)
+		if rk.upTo.From == 0 {
+			rk.run.GoesRound(n)
+		} else {
+			rk.run.GoesRound(n - 1)
+			rk.run.Takes(rk.upTo, n-1)
+		}
 		ok = ask()
 	})
 	return ok

@@ -102,6 +102,11 @@ func (f family) instance(rng *rand.Rand, bits int) string {
 	if strings.Contains(f.phis, "%side ]") {
 		text = strings.Replace(text, "[ %k.next, %latch ]", "[ %k.next, %latch ], [ %k.next, %side ]", 1)
 	}
+	if rng.IntN(4) == 0 && !strings.Contains(f.phis, "%side ]") { // an exit after the family's own
+		late := fmt.Sprintf("passed:\n%%late = icmp %s i%d %%i, %d\nbr i1 %%late, label %%skip, label %%latch\nlatch:",
+			predicates[rng.IntN(len(predicates))], bits, rng.IntN(1<<bits)-1<<(bits-1))
+		text = strings.Replace(text, "label %latch, label %exit\nlatch:", "label %passed, label %exit\n"+late, 1)
+	}
 	for _, call := range regexp.MustCompile(`call (.*) (@llvm[^(]*)\(`).FindAllStringSubmatch(text, -1) {
 		text += fmt.Sprintf("\ndeclare %s %s(i%d, i%[3]d)", call[1], call[2], bits)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/behaviour"
+	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/linear"
 	"scevscript/engine/internal/scev/proof"
@@ -29,6 +30,12 @@ func (r *Run) reach(b ir.Block, iteration uint8) {
 	for _, b := range slices.Backward(chain) {
 		r.assumeEdge(r.onlyWayInto(b), b, iteration)
 	}
+}
+
+// Takes assumes that an iteration takes an edge of one of the loop's own blocks.
+func (r *Run) Takes(edge flow.Edge, iteration int) {
+	r.reach(edge.From, uint8(iteration))
+	r.assumeEdge(edge.From, edge.To, uint8(iteration))
 }
 
 func (r *Run) assumeEntry() {
