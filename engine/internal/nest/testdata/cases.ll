@@ -498,3 +498,28 @@ right:
 done:
   ret void
 }
+
+; The first test may pass once more than the loop goes round, since %high may wrap and only the second test sees that.
+; total done: 1
+define void @late_exit(i3 noundef %lo, i3 noundef %hi, i3 noundef %key) {
+entry:
+  br label %loop
+loop:
+  %low = phi i3 [ %lo, %entry ], [ %low.next, %latch ]
+  %high = phi i3 [ %hi, %entry ], [ %high.next, %latch ]
+  %more = icmp ult i3 %low, %high
+  br i1 %more, label %body, label %done
+body:
+  %large = icmp ugt i3 %high, 4
+  br i1 %large, label %done, label %latch
+latch:
+  %mix = xor i3 %low, %high
+  %odd = icmp ult i3 %mix, %key
+  %up = zext i1 %odd to i3
+  %down = select i1 %odd, i3 0, i3 2
+  %low.next = add i3 %low, %up
+  %high.next = sub i3 %high, %down
+  br label %loop
+done:
+  ret void
+}
