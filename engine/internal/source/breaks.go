@@ -33,7 +33,9 @@ func (s *Func) holdsBreak(st *Statement, branch ir.Value) bool {
 		return false // the count tells; see IsOfHead
 	}
 	return slices.ContainsFunc(parts, func(v ir.Value) bool {
-		if !s.f.IsInstr(v) || s.f.Op(v) == ir.OpPhi {
+		if s.f.Op(v) == ir.OpPhi && s.language == rust { // the break may have become the iterator's answer
+			return slices.ContainsFunc(s.f.Args(v), func(input ir.Value) bool { return s.f.Op(input) == ir.OpICmp && s.positionOf(input).scope == "" })
+		} else if !s.f.IsInstr(v) || s.f.Op(v) == ir.OpPhi {
 			return false
 		}
 		p, located := s.seenIn(st.start.frame, v)

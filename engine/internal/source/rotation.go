@@ -244,6 +244,29 @@ func (s *Func) bodyPrecedes(st *Statement, test ir.Block) bool {
 	return computed > 1
 }
 
+// keepsFirstPhis reports whether a test reads a phi of the header that has a location. Rotation would have replaced it by one
+// that has none.
+func (s *Func) keepsFirstPhis(st *Statement, test ir.Block) bool {
+	cond, _, _ := s.f.CondBr(s.f.Terminator(test))
+	tested, _ := s.operandsWithin(cond, st.loop)
+	for phi := range s.f.Phis(s.g.Header(st.loop)) {
+		if tested[phi] && s.positionOf(phi).scope != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// followsOwnSwitch reports whether unswitching has put a switch of the body in front of the loop.
+func (s *Func) followsOwnSwitch(st *Statement) bool {
+	for b, n := s.g.Idom(s.g.Header(st.loop)), 0; b != 0 && n < maxCopied; b, n = s.g.Idom(b), n+1 {
+		if p, ok := s.seenIn(st.start.frame, s.f.Terminator(b)); ok && s.f.Op(s.f.Terminator(b)) == ir.OpSwitch && s.inBody(st, p) {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *Func) isUsedAfter(v ir.Value, l flow.Loop) bool {
 	for use := range s.f.Uses(v) {
 		if !s.g.InLoop(l, s.f.BlockOf(use.User)) {

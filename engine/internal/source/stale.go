@@ -28,7 +28,24 @@ func (sc *Scope) mayBeStale(v *variable) bool {
 		}
 		assigned = assigned || use.assigns && use.line > v.line && use.line <= last
 	}
+	if twin := sc.twinOf(v); twin != nil {
+		return twin.line >= v.line || !slices.ContainsFunc(uses, func(u use) bool { return u.assigns && u.line > v.line })
+	}
 	return assigned && !sc.changes(v)
+}
+
+// twinOf returns another variable in scope whose records are those of v, and give it several values. After let mut y = b, Rust's
+// compiler keeps both in one place if b is not read again, and b then seems to change with y.
+func (sc *Scope) twinOf(v *variable) *variable {
+	if sc.language != rust || !slices.ContainsFunc(v.assignments, func(a assignment) bool { return a.part == v.assignments[0].part && a.value != v.assignments[0].value }) {
+		return nil
+	}
+	for _, other := range sc.visible {
+		if other != v && slices.EqualFunc(other.assignments, v.assignments, func(a, b assignment) bool { return a.value == b.value && a.part == b.part }) {
+			return other
+		}
+	}
+	return nil
 }
 
 // isOptimised reports whether LLVM's passes are seen to have run, as they always have on C++ and Rust.

@@ -139,7 +139,7 @@ func (s *Func) locate(st *Statement) {
 	case test == 0:
 		s.withoutTest(st, tests)
 	case s.language == rust && s.placeAmongAdaptors(st, tests, test):
-	case s.isGuarded(st, test) || s.bodyPrecedes(st, test):
+	case s.isGuarded(st, test) || !s.keepsFirstPhis(st, test) && s.bodyPrecedes(st, test):
 	case slices.Contains(s.g.Latches(st.loop), test):
 		st.Inexact = true // it may have been rotated, or may have an empty body
 	default:
@@ -155,7 +155,7 @@ func (s *Func) locate(st *Statement) {
 		st.Inexact, st.Test, st.Body = true, 0, s.g.Header(st.loop)
 	}
 	st.Inexact = st.Inexact || s.language == rust && (test != 0 && s.maySkipItems(st, test) || s.switchesInHead(st))
-	st.Reshaped = st.Reshaped || s.isReshaped(st, tests) || s.isSplit(st, test) || s.leavesEarly(st, tests)
+	st.Reshaped = st.Reshaped || s.isReshaped(st, tests) || s.isSplit(st, test) || s.leavesEarly(st, tests) || s.followsOwnSwitch(st)
 }
 
 // endsTest reports whether a branch is the one that ends the controlling expression. Clang puts that of a while at
