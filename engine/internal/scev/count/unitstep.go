@@ -24,6 +24,13 @@ func (cn *counter) solveUnitStep(t test) limit {
 		!cn.Holds(proof.Compare(ir.NE, step, x.Int(0, x.Bits(step))), cn.Entry(t.loop)) {
 		return limit{}
 	}
-	// A step of 1 or -1 is its own inverse.
-	return limit{count: x.Mul(x.Sub(t.Right, x.Start(t.Left)), step), rule: reaching}
+	gap := x.Sub(t.Right, x.Start(t.Left))
+	count := x.Mul(gap, step)
+	if cn.MayBePoison(step, t.loop) { // it may be, if no backedge is taken
+		if len(cn.G.Exits(t.loop)) > 1 {
+			return limit{}
+		}
+		count = x.Select(x.ICmp(ir.EQ, gap, x.Int(0, x.Bits(gap))), gap, count)
+	}
+	return limit{count: count, rule: reaching}
 }
