@@ -17,7 +17,8 @@ const carrying argument = "each iteration carries the lowest bit further up"
 // In the second, y = x + 1 does what y = x does in the first. Wrapping or not, y has k low zeros after k steps, so if it is
 // positive and at most some top, k < bits(top). It is either proved to be positive, or the test is the only one of a loop
 // that must end. Then a y that is not positive climbs to 0 within width steps, and stays. So if top is positive it has
-// never been there, and if top is negative then bits(top) is the width. The test shows that x and n are not poison.
+// never been there, and if top is negative then bits(top) is the width. An extension of y keeps its low zeros, and
+// the test shows that x and n are not poison.
 func (rk *ranker) boundCarrying() {
 	x, r, at := rk.X, rk.run, rk.Entry(rk.loop)
 	for _, t := range rk.live {
@@ -28,12 +29,13 @@ func (rk *ranker) boundCarrying() {
 		if c.Pred.IsGreater() {
 			c, tested = c.Swapped(), t.operands[1]
 		}
-		phi := rk.phiBehind(tested)
+		phi := rk.phiBehind(rk.unextended(tested))
 		if phi == nil {
 			continue
 		}
 		plus, carries := rk.carries(phi)
-		if !carries || !x.DefinedBefore(c.Right, rk.loop) || !rk.B.EveryIteration(rk.G.Exits(rk.loop)[t.exit].From, rk.loop) || t.gate != expr.None {
+		if !carries || plus > 0 && rk.unextended(tested) != tested || c.Left != rk.SeenFrom(tested, rk.B.Tail(rk.loop)) ||
+			!x.DefinedBefore(c.Right, rk.loop) || !rk.B.EveryIteration(rk.G.Exits(rk.loop)[t.exit].From, rk.loop) || t.gate != expr.None {
 			continue
 		}
 		staysAtTop := plus > 0 && c.Pred == ir.ULE // with all its bits set, x may still pass
@@ -46,6 +48,14 @@ func (rk *ranker) boundCarrying() {
 			t.bound, t.boundRule, t.boundBy = bound, carrying, rk.row
 		}
 	}
+}
+
+// unextended returns the operand of an extension, and any other value as it is.
+func (cn *counter) unextended(v ir.Value) ir.Value {
+	if op := cn.F.Op(v); op == ir.OpSExt || op == ir.OpZExt {
+		return cn.F.Arg(v, 0)
+	}
+	return v
 }
 
 // phiBehind returns the header phi that v is, or is the next value of.

@@ -34,43 +34,42 @@ func (cn *counter) textOf(l flow.Loop) (paths.Text, bool) {
 	return paths.Text{}, false
 }
 
-// boundCursor handles a test on a phi that only inner loops move, one of which must, whatever the character is:
+// boundCursor handles a test on a phi that only inner loops move, one of which must, whatever the data is:
 //
 //	while (i < n) { while (i < n && s[i] == ' ') i++; while (i < n && s[i] != ' ') i++; }
+//	while (i < n) { for (j = i; j < n && a[j] == a[i]; j++); i = j; }
 //
 // Each iteration then takes some step, see paths.Follow, and if no step can wrap the phi rises. With that it goes on as
 // boundFalling does. The test shows that the phi is not poison.
 func (rk *ranker) boundCursor() {
-	if rk.G.Innermost(rk.loop) || len(rk.gaps) == 0 || rk.bounded() {
-		return
+	if !rk.G.Innermost(rk.loop) && len(rk.G.Blocks(rk.loop)) <= maxCursorBlocks && !rk.bounded() {
+		rk.eachGap(rk.byCursor)
 	}
-	text, ok := rk.textOf(rk.loop)
-	if !ok {
-		return
+}
+
+func (rk *ranker) byCursor(g *gap) limit {
+	r, tested, signed := rk.run, rk.unextended(g.Terms[1].Value), g.Terms[1].Signed
+	if tested != g.Terms[1].Value {
+		signed = rk.F.Op(g.Terms[1].Value) == ir.OpSExt
 	}
-	rk.eachGap(func(g *gap) limit {
-		r, low := rk.run, g.Terms[1]
-		if op := rk.F.Op(low.Value); op == ir.OpSExt || op == ir.OpZExt {
-			low.Value, low.Signed = rk.F.Arg(low.Value, 0), op == ir.OpSExt
-		}
-		if !rk.isOwnPhi(low.Value) || rk.F.Type(low.Value) != text.Cursor || rk.HeaderPhi(low.Value) == nil {
-			return limit{}
-		}
-		if _, exact := rk.Stride(rk.HeaderPhi(low.Value), low.Signed); !exact {
-			return limit{}
-		}
-		if _, moves := r.Follow(low.Value, text); !moves || !rk.whileRound(1, func() bool { return r.Holds(r.At(g.Measure, 0)) }) {
-			return limit{}
-		}
-		if !rk.whileRound(2, func() bool {
-			r.AssumeAny(r.Value(low.Value, 1, low.Signed).Minus(r.Value(low.Value, 0, low.Signed)).Offset(-1))
-			return r.Holds(r.At(g.Measure, 0).Minus(r.At(g.Measure, 1)).Offset(-1))
-		}) {
-			return limit{}
-		}
-		g.examined, g.fall = true, apint.New(1)
-		return rk.byFalling(g)
-	})
+	phi := rk.phiBehind(tested)
+	if phi == nil {
+		return limit{}
+	}
+	if step, exact := rk.Stride(phi, signed); !exact || !step.Lo.IsZero() {
+		return limit{}
+	}
+	if _, moves := r.Follow(phi.Value, paths.Text{Cursor: rk.F.Type(tested)}); !moves {
+		return limit{}
+	}
+	if !rk.whileRound(1, func() bool { return r.Holds(r.At(g.Measure, 0)) }) || !rk.whileRound(2, func() bool {
+		r.AssumeAny(r.Value(tested, 1, signed).Minus(r.Value(tested, 0, signed)).Offset(-1))
+		return r.Holds(r.At(g.Measure, 0).Minus(r.At(g.Measure, 1)).Offset(-1))
+	}) {
+		return limit{}
+	}
+	g.examined, g.fall = true, apint.New(1)
+	return rk.byFalling(g)
 }
 
 // boundWords handles a scan whose steps differ, or are taken by inner loops:

@@ -1,8 +1,12 @@
 package count
 
 import (
+	"slices"
+
 	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/expr"
+	"scevscript/engine/internal/ir"
+	"scevscript/engine/internal/scev/evolution"
 	"scevscript/engine/internal/scev/proof"
 )
 
@@ -11,6 +15,7 @@ const trailing argument = "from the second iteration on, the test is one on a co
 // solvePeeled accepts a test on phis whose next values are countable:
 //
 //	for (i = a, done = 0; !done; i++) done = i >= n;
+//	for (i = a, step = first; i < n; i += step, step = rest)
 //
 // The first iteration is tried alone. Each later test is restated in terms of the iteration before, which ran and took
 // the backedge, so its recurrences and its exit tests hold. If that first fails at k, the count is k + 1, which must fit.
@@ -48,6 +53,17 @@ func (cn *counter) solvePeeled(t test) limit {
 	return limit{count: x.Select(first, x.Plus(cn.Extend(rest, bits, false, at), 1), x.Int(0, bits)), rule: trailing}
 }
 
+// stepFlags returns the flag of the addition that moves a test's left side, if that is a header phi. It holds for the
+// recurrence that the phi follows from the second iteration on, since the test would see the poison.
+func (cn *counter) stepFlags(t test) proof.Flags {
+	f, phi, signed := cn.F, cn.HeaderPhi(t.values[0]), t.Pred.IsSigned()
+	if phi == nil || t.Pred.IsEquality() || t.rebased || cn.G.LoopOfValue(phi.Value) != t.loop || cn.SeenFrom(phi.Value, t.block) != t.Left ||
+		f.Op(phi.Next) != ir.OpAdd || !slices.Contains(f.Args(phi.Next), phi.Value) || !f.Flags(phi.Next).Has(evolution.ExactFlag(signed)) {
+		return 0
+	}
+	return [2]proof.Flags{proof.NUW, proof.NSW}[boolIndex(signed)]
+}
+
 // laterCounts solves each conjunct of a test that has been restated in terms of the iteration before.
 func (cn *counter) laterCounts(later expr.Expr, t test) (counts []expr.Expr, ok bool) {
 	x, l := cn.X, t.loop
@@ -68,6 +84,9 @@ func (cn *counter) laterCounts(later expr.Expr, t test) (counts []expr.Expr, ok 
 		rest := test{Comparison: cn.AsComparison(cond, true), loop: l, block: t.block}
 		if !cn.prepare(&rest) {
 			return nil, false
+		}
+		if rest.Pred == t.Pred && rest.Left == cn.InNextIteration(t.Left, l) {
+			rest.extra |= cn.stepFlags(t)
 		}
 		if result := cn.solveAffine(rest); result.sure() {
 			counts = append(counts, result.count)

@@ -19,7 +19,8 @@ const sifting argument = "every path at least doubles a value, and keeps it belo
 //
 // From x >= 0 it needs 2*x <= x' <= n and x < x'. After k such backedges 2^(k-1) <= x <= n, so there are at most bits(n). From
 // x < 0 it needs x' >= 0, or x' <= 2*x + 2 and x' < x. Then -x - 2 doubles from the third backedge on, so x has left the negative
-// numbers after width + 1. All is proved of exact integers, whatever the tests of memory say, so a step that may wrap fails.
+// numbers after width + 1. All is proved of exact integers, so a step that may wrap fails. Of memory it uses only that two
+// elements which differ are not the same one, with no write between their reads.
 func (rk *ranker) boundSifting() {
 	phis := rk.HeaderPhis(rk.loop)
 	for i := range phis[:min(len(phis), maxGaps)] {
@@ -30,7 +31,7 @@ func (rk *ranker) boundSifting() {
 		for _, ceiling := range rk.ceilings(phi) {
 			// The rules before have spent their fuel on this loop in vain.
 			fresh := ranker{counter: rk.counter, loop: rk.loop, run: paths.New(rk.Evolution, rk.loop)}
-			if rk.add(fresh.bySifting(phi, ceiling)) {
+			if fresh.run.TellAddressesApart(); rk.add(fresh.bySifting(phi, ceiling)) {
 				return
 			}
 		}
@@ -44,7 +45,8 @@ func (rk *ranker) ceilings(phi *evolution.Phi) (found []paths.Term) {
 		op := f.Op(v)
 		return (op == ir.OpMul || op == ir.OpShl || op == ir.OpAdd && f.Arg(v, 0) == f.Arg(v, 1)) && slices.Contains(f.Args(v), phi.Value)
 	}
-	if phi.Next == 0 || !rk.trace(phi.Next, multiplies) || !paths.Readable(rk.Evolution, phi.Value) || rk.MayBePoison(phi.First, rk.loop) {
+	if phi.Next == 0 || !rk.trace(phi.Next, multiplies) || !paths.Readable(rk.Evolution, phi.Value) ||
+		rk.B.Used(phi.Value) == 0 && rk.MayBePoison(phi.First, rk.loop) {
 		return nil
 	}
 	for b := range rk.G.OwnBlocks(rk.loop) {
@@ -56,7 +58,7 @@ func (rk *ranker) ceilings(phi *evolution.Phi) (found []paths.Term) {
 				}
 				e := rk.run.Expression(ceiling.Value)
 				same := func(old paths.Term) bool { return rk.run.Expression(old.Value) == e }
-				if x.DefinedBefore(e, rk.loop) && !rk.MayBePoison(e, rk.loop) && !slices.ContainsFunc(found, same) {
+				if x.DefinedBefore(e, rk.loop) && (rk.B.Used(v) != 0 || !rk.MayBePoison(e, rk.loop)) && !slices.ContainsFunc(found, same) {
 					found = append(found, ceiling)
 				}
 			}

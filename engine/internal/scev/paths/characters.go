@@ -66,6 +66,8 @@ func (s *scanner) suppose(cond term, want bool) bool {
 		return s.suppose(n.args[0], want) && s.suppose(n.args[1], want)
 	case n.op == ir.OpSelect && !want && is(1, true):
 		return s.suppose(n.args[0], want) && s.suppose(n.args[2], want)
+	case n.op == ir.OpICmp && n.args[0] == n.args[1]:
+		return n.pred.HoldsIfEqual() == want
 	case n.op == ir.OpICmp && n.pred.Inverse() < n.pred:
 		n.pred = n.pred.Inverse()
 		return s.suppose(s.intern(n), !want)

@@ -8,6 +8,7 @@ import (
 	"scevscript/engine/internal/flow"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/linear"
+	"scevscript/engine/internal/memory"
 	"scevscript/engine/internal/scev/proof"
 )
 
@@ -139,7 +140,9 @@ func (r *Run) assumePart(cond ir.Value, want bool, u use) {
 		if !want {
 			pred = pred.Inverse()
 		}
-		r.compare(pred, f.Arg(cond, 0), f.Arg(cond, 1), u)
+		if r.compare(pred, f.Arg(cond, 0), f.Arg(cond, 1), u); r.addresses && u.defined && !pred.HoldsIfEqual() {
+			r.differ(f.Arg(cond, 0), f.Arg(cond, 1), u)
+		}
 	} else if first, second, isAnd := behaviour.Logical(f, cond); first != 0 && isAnd != want {
 		r.offer(choice{kind: disjunction, cases: 2, take: func(i int) {
 			if r.assume(first, want == (i == 0), u); i == 1 {
@@ -148,6 +151,23 @@ func (r *Run) assumePart(cond ir.Value, want bool, u use) {
 		}})
 	} else if r.isJoin(cond) {
 		r.offerJoin(cond, choice{kind: disjunction}, u, func(input ir.Value) { r.assume(input, want, u) })
+	}
+}
+
+// TellAddressesApart lets later proofs use that two loads which give different numbers have different addresses. That
+// costs cases, and seldom helps.
+func (r *Run) TellAddressesApart() { r.addresses = true }
+
+// differ assumes that two values are not equal, and so are not loads of one address with no write between them.
+func (r *Run) differ(a, b ir.Value, u use) {
+	f, g := r.ev.F, r.ev.G
+	for _, v := range [2]ir.Value{a, b} {
+		if f.Op(v) != ir.OpLoad || !memory.IsPlain(f, v) || g.LoopOfValue(v) != r.loop || !r.readable(f.Arg(v, 0)) {
+			return
+		}
+	}
+	if g.BlockOf(a) == g.BlockOf(b) && r.ev.M.LastWrite(a) == r.ev.M.LastWrite(b) {
+		r.compare(ir.NE, f.Arg(a, 0), f.Arg(b, 0), u)
 	}
 }
 

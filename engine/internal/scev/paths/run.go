@@ -44,6 +44,7 @@ type Run struct {
 	roots      []linear.Form // what every question depends on
 	first      bool          // iteration 0 is the loop's first
 	impossible bool
+	addresses  bool // see TellAddressesApart
 
 	invariants []Invariant
 	met        []Term // the header phis that were read, in order
