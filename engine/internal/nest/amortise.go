@@ -36,7 +36,7 @@ func (s *summation) amortise(l flow.Loop, work Work, hasLimit bool) bool {
 	if l == s.scope || s.g.Parent(l) == flow.NoLoop {
 		return false
 	}
-	for _, m := range s.measures(l) {
+	for _, m := range slices.Concat(s.measures(l), s.countdowns(l)) {
 		accounts := s.accounts(l, m, hasLimit)
 		if len(accounts) == 1 && s.scev.Count(l).Exact != expr.None { // what l leaves then has a closed form, which hides the measure
 			accounts = s.opened().accounts(l, m, hasLimit)
@@ -59,6 +59,14 @@ func (s *summation) amortise(l flow.Loop, work Work, hasLimit bool) bool {
 		}
 	}
 	return s.shareOut(l, work)
+}
+
+// countdowns returns the backedges that a limit has left as a measure, where the guards give none, as after a test with !=.
+func (s *summation) countdowns(l flow.Loop) []measure {
+	if len(s.measures(l)) > 0 || len(s.limits(l)) == 0 || s.latest(s.limits(l)[0].count, s.before(s.g.Parent(l))) == nil {
+		return nil
+	}
+	return []measure{{Poly: s.limits(l)[0].count.Sub(s.iteration(l).Poly()), fall: poly.Int(1)}}
 }
 
 // shareOut is amortise for a loop that moves the cursor of a scan around it, and so is paid for by the string.

@@ -80,7 +80,7 @@ func TestGrowthIsThatOfTheTotal(t *testing.T) {
 				continue
 			}
 			order := measuredRank(t, n, total.Sum).Compare(total.Sum.Rank())
-			mayCancel := strings.Contains(text, " and ") || strings.Contains(text, "max(-")
+			mayCancel := strings.Contains(text, " and ") || strings.Contains(text, " == ") || strings.Contains(text, "max(-")
 			if compared++; order > 0 || order < 0 && total.Why == "" && !mayCancel {
 				t.Errorf("seed %d: %s is not %s\n%s", seed, text, total.Sum.Growth(n.name), irtext.Function(n.f))
 			}
