@@ -236,9 +236,25 @@ func (l *lifter) compare(pred ir.Predicate, operand func(i int, signed bool) pol
 	return poly.Facts{poly.AtLeast(gap, poly.Poly{})}
 }
 
+// onlyStopsPoison reports whether a select is a == b ? 0 : (a - b)*c, which is its last operand wherever that has a value.
+func (l *lifter) onlyStopsPoison(e expr.Expr) bool {
+	x, test := l.x, l.x.Arg(e, 0)
+	if x.Kind(test) != expr.ICmp || x.Pred(test) != ir.EQ || !x.Is(x.Arg(e, 1), 0) {
+		return false
+	}
+	a, b := x.Arg(test, 0), x.Arg(test, 1)
+	if !x.Kind(a).IsLeaf() {
+		a, b = b, a
+	}
+	return x.Kind(a).IsLeaf() && !x.IsPointer(a) && x.Is(x.Replace(x.Arg(e, 2), a, b), 0)
+}
+
 // choice lifts a select. Each arm need be right only where it is chosen.
 func (l *lifter) choice(e expr.Expr, signed bool) poly.Poly {
 	test := l.x.Arg(e, 0)
+	if l.onlyStopsPoison(e) {
+		return l.exact(l.x.Arg(e, 2), signed)
+	}
 	var when [2]poly.Facts
 	if l.x.Kind(test) == expr.ICmp {
 		when = [2]poly.Facts{l.comparison(test, l.x.Pred(test)), l.comparison(test, l.x.Pred(test).Inverse())}

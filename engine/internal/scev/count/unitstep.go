@@ -24,13 +24,12 @@ func (cn *counter) solveUnitStep(t test) limit {
 		!cn.Holds(proof.Compare(ir.NE, step, x.Int(0, x.Bits(step))), cn.Entry(t.loop)) {
 		return limit{}
 	}
-	gap := x.Sub(t.Right, x.Start(t.Left))
-	count := x.Mul(gap, step)
+	count := x.Mul(x.Sub(t.Right, x.Start(t.Left)), step)
 	if cn.MayBePoison(step, t.loop) { // it may be, if no backedge is taken
 		if len(cn.G.Exits(t.loop)) > 1 {
 			return limit{}
 		}
-		count = x.Select(x.ICmp(ir.EQ, gap, x.Int(0, x.Bits(gap))), gap, count)
+		count = x.Select(x.ICmp(ir.EQ, x.Start(t.Left), t.Right), x.Int(0, x.Bits(count)), count)
 	}
 	return limit{count: count, rule: reaching}
 }
