@@ -205,6 +205,11 @@ func (cn *counter) summarize(s *Solution, live []*limit, l flow.Loop) {
 		}
 	}
 	cn.addConstantMax(count, live, l)
+	for i, taken := range s.IfTaken {
+		if taken != expr.None && cn.X.Is(count.Exact, 0) { // a step that is never taken may be poison
+			s.IfTaken[i] = cn.X.Int(0, cn.X.Bits(taken))
+		}
+	}
 }
 
 func (cn *counter) addConstantMax(count *Count, live []*limit, l flow.Loop) {
