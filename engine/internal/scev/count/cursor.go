@@ -53,7 +53,7 @@ func (rk *ranker) byCursor(g *gap) limit {
 		signed = rk.F.Op(g.Terms[1].Value) == ir.OpSExt
 	}
 	phi := rk.phiBehind(tested)
-	if phi == nil {
+	if phi == nil || tested != phi.Value && rk.upTo.From != 0 { // a step is certain only in an iteration that goes round
 		return limit{}
 	}
 	if step, exact := rk.Stride(phi, signed); !exact || !step.Lo.IsZero() {
