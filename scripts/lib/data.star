@@ -80,10 +80,16 @@ def is_regrown(data, l):
     """Whether it is a buffer that l keeps in a variable and allocates anew as it fills."""
     return data.root.opcode == "phi" and data.root.block == l.header and any([v.callee_name in _ALLOCATORS for v in sources_of(data.root)])
 
+def _begins_life(v, variable):
+    """Whether an instruction marks the life of a local variable, or is part of its constructor."""
+    owner, _, method = v.operation.name.partition("::") if v.operation else (None, "", "")
+    return owner == method and variable in v.operation.arguments[:1] or (v.callee_name or "").startswith("llvm.lifetime")
+
 def outlasts(data, l):
     """Whether every iteration of l finds the same data there."""
     if data.root.opcode == "alloca":
-        return not [v for v in data.root.users if is_inside(v, l) and (v.callee_name or "").startswith("llvm.lifetime")]
+        users = data.root.users + [w for v in data.root.users if v.opcode == "getelementptr" for w in v.users]
+        return not [v for v in users if is_inside(v, l) and _begins_life(v, data.root)]
     return not is_inside(data.root, l) or is_regrown(data, l)
 
 def sources_of(v):

@@ -68,7 +68,7 @@ def _of_operation(op, at):
     if type(at) == "value" and "memmove" in (at.callee_name or ""):
         to, source, length = at.arguments[:3]
         gap = distance(to, source)
-        return _scan("shifts", to, at, length) if gap != None and gap.signed and abs(gap.signed) <= ELEMENT else []
+        return _scan("shifts", to, at, length) if gap != None and gap.signed and abs(gap.signed) <= ELEMENT and length.scev.signed != 0 else []
     return _scan(_KINDS[op.name], args[0], at, args[2] if op.name == "memchr" else None) if op.name in _KINDS else []
 
 def _only_reads(instructions):

@@ -9,10 +9,15 @@ def _is_string(pointer, string):
     return pointer != None and pointer.type.is_pointer and is_same(field_at(pointer), field_at(string))
 
 def _makes(temporary, assignment, calls):
-    """The calls from where a temporary begins to live to where it is assigned."""
-    end = calls.index(assignment)
-    starts = [i for i, v in enumerate(calls[:end]) if v.callee_name.startswith("llvm.lifetime.start") and temporary in v.arguments]
-    return calls[starts[-1]:end] if starts else []
+    """The calls of the statement that assigns a temporary: since its life began, or else since an earlier statement's ended."""
+    before = calls[:calls.index(assignment)]
+    starts = [i for i, v in enumerate(before) if v.callee_name.startswith("llvm.lifetime.start") and temporary in v.arguments]
+    ends = [
+        i + 1
+        for i, v in enumerate(before)
+        if _is(v, "basic_string::~basic_string") or _is(v, "basic_string::operator=") and temporary not in v.operation.arguments
+    ]
+    return before[(starts or ends or [0])[-1]:]
 
 def _is_sum(temporary, calls):
     """Whether a temporary is left to the library's own code, which does not cut it short."""

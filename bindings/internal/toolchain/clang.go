@@ -25,9 +25,9 @@ func levelOf(flags []string) string {
 	return ""
 }
 
-// clangCommand returns the command that prints a unit's IR, given the project's flags.
-func (u Unit) clangCommand(project []string) Command {
-	flags := append([]string{defaultLevel}, project...)
+// clangCommand returns the command that prints a unit's IR.
+func (u Unit) clangCommand(d driver) Command {
+	flags := append([]string{defaultLevel}, d.flags...)
 
 	ours := strings.Fields("-S -emit-llvm -o - -g -w -Wno-everything -fno-discard-value-names -fno-vectorize -fno-slp-vectorize " +
 		"-Xclang -disable-O0-optnone")
@@ -35,6 +35,9 @@ func (u Unit) clangCommand(project []string) Command {
 	case u.Language == CPlusPlus:
 		ours = append(ours, "-fno-unroll-loops", "-fstandalone-debug") // or a class whose constructor is elsewhere has no members
 		ours = slices.Concat(ours, inliningFlags(levelOf(flags), levelOf(u.Extra) != ""))
+		if levelOf(u.Extra) == "" && d.version >= firstToSkipPasses {
+			ours = append(ours, strings.Fields(keepControlFlow)...)
+		}
 	case levelOf(u.Extra) == "":
 		// Lifetime markers would send every break and return through blocks that the source does not have.
 		ours = append(ours, "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers")
@@ -57,6 +60,14 @@ func (u Unit) clangCommand(project []string) Command {
 	command.Args = slices.Concat(command.Args, u.Extra, []string{operand})
 	return command
 }
+
+// keepControlFlow leaves out the passes that move, merge or remove a loop's branches, so that how often the source's body runs
+// need not be guessed from what is left. It leaves out lifetime markers for the same reason as in C.
+const (
+	keepControlFlow = "-Xclang -disable-lifetime-markers -mllvm -opt-disable=simplifycfg,loop-simplifycfg,loop-rotate," +
+		"simple-loop-unswitch,indvars,loop-deletion,loop-unroll-full,loop-idiom"
+	firstToSkipPasses = 22 // an older clang refuses the flag
+)
 
 // inliningFlags optimise C++ a little, since its loops hide behind calls until those are inlined. The
 // macros and the aliasing rules stay those of the project's level.
@@ -90,7 +101,7 @@ func (c *Compiler) compileEitherLanguage(u Unit) (Compiled, error) {
 
 func (c *Compiler) compileClang(u Unit) (Compiled, error) {
 	d := c.driverFor(u)
-	command, dir := u.clangCommand(d.flags), absolute(Resolve(c.Base, u.Dir))
+	command, dir := u.clangCommand(d), absolute(Resolve(c.Base, u.Dir))
 	cached := c.Cache != nil && d.identity != "" && !slices.ContainsFunc(command.Args, readsUntrackedFiles)
 	key := fmt.Sprintf("%q %q %q %q", d.identity, dir, command.Args, command.Stdin)
 	if cached {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -15,6 +16,7 @@ type driver struct {
 	identity string   // all but the files that decides its output; empty if it failed
 	folders  []string // where it looks for headers
 	sysroot  string
+	version  int // the major one, or 0
 }
 
 func (u Unit) tool() string {
@@ -25,7 +27,7 @@ func (u Unit) tool() string {
 }
 
 func (c *Compiler) driverFor(u Unit) driver {
-	if len(u.Flags) == 0 && c.Cache == nil {
+	if len(u.Flags) == 0 && c.Cache == nil && u.Language != CPlusPlus {
 		return driver{}
 	}
 	ask, _ := c.drivers.LoadOrStore(fmt.Sprintf("%q %q %q %q", u.Dir, u.Language, u.Flags, u.Extra),
@@ -59,6 +61,7 @@ var (
 	unknownFlag  = regexp.MustCompile(`(?m)error: (?:unknown argument:?|unsupported option|invalid argument) '([^']+)'`)
 	unknownValue = regexp.MustCompile(`(?m)error: unsupported argument '([^']+)' to option '-?([^']+)'`)
 	unknownCPU   = regexp.MustCompile(`(?m)error: unknown target CPU '([^']+)'`)
+	majorVersion = regexp.MustCompile(`clang version (\d+)`)
 	sysrootFlag  = regexp.MustCompile(` -isysroot ("[^"]*"|\S+)`)
 )
 
@@ -82,6 +85,9 @@ func refusedFlags(complaints string) []string {
 // describe reads the output of -v. That holds the version, the front end's own command, with
 // configuration files, the environment and -march=native resolved, and the search path.
 func (d *driver) describe(tool, verbose string) {
+	if match := majorVersion.FindStringSubmatch(verbose); match != nil {
+		d.version, _ = strconv.Atoi(match[1])
+	}
 	path, _ := Find(tool) // it has just run
 	info, err := os.Stat(path)
 	_, list, found := strings.Cut(verbose, `#include "..." search starts here:`)

@@ -61,11 +61,20 @@ func (b *body) walked(l flow.Loop) (poly.Poly, bool) {
 	case "":
 		return poly.Poly{}, false
 	case cppSize:
-		w.start = b.containerOf(w.start)
+		if !b.endsAtStart(l, w.start) {
+			w.start = b.containerOf(w.start)
+		}
 	case listLength:
 		w.start = b.headOf(w.start, w.field)
 	}
 	return b.peakOf(w.form, w.start, b.f.Terminator(b.scev.G.Header(l))), true
+}
+
+// endsAtStart reports whether a walk sets out from its sentinel, as one that reads a list's first link in its header does.
+// The sentinel is then the container.
+func (b *body) endsAtStart(l flow.Loop, start ir.Value) bool {
+	test, _, _ := b.f.CondBr(b.f.Terminator(b.scev.G.Header(l)))
+	return b.f.Op(start) != ir.OpLoad && b.f.Op(test) == ir.OpICmp && slices.Contains(b.f.Args(test), start)
 }
 
 // isContainers reports whether a node's link is read by a library's code, or by the hidden iterator of a range-for.

@@ -70,7 +70,7 @@ func (s *Func) findGuards(st *Statement, tests []ir.Block) {
 		st.Reshaped = st.Reshaped || optimised && s.runsBodyInstead(st, branch)
 		isCopy, isMacro := func(test ir.Block) bool { return s.isCopy(st, branch.At, test) }, st.start.compare(st.end) == 0
 		// Where the test has been copied to several paths, the loop ends with none, but its guard is still at the keyword.
-		isTest := !isMacro && s.language != rust && (optimised && s.endsTest(st, branch.At) || s.positionOf(branch.At) == st.start)
+		isTest := !isMacro && s.language != rust && (optimised && (s.endsTest(st, branch.At) || s.isPartOfTest(st, branch.At)) || s.positionOf(branch.At) == st.start)
 		if slices.ContainsFunc(tests, isCopy) && (optimised || !isMacro) || isTest {
 			if st.Guards = slices.Insert(st.Guards, 0, branch); s.g.LoopOf(b) == s.g.Parent(st.loop) {
 				st.Entry, st.Reshaped = s.firstWriteOfTest(st, branch.At), st.Reshaped || passed
@@ -117,6 +117,12 @@ func (s *Func) isGuarded(st *Statement, test ir.Block) bool {
 // scope that begins at the keyword.
 func (s *Func) inHead(st *Statement, p position) bool {
 	return p.scope == st.start.scope || s.opensAt(p.scope, st.start)
+}
+
+// isPartOfTest reports whether a branch stands in the parentheses on a statement's first line, as that of an && does.
+func (s *Func) isPartOfTest(st *Statement, branch ir.Value) bool {
+	p, located := s.seenIn(st.start.frame, branch)
+	return located && s.described && s.language != rust && p.line == st.start.line && p.compare(st.start) > 0 && p.compare(st.end) < 0 && s.inHead(st, p)
 }
 
 // inBody reports whether a position in the statement's frame lies on a line between its first and its end.
@@ -316,6 +322,8 @@ func (s *Func) withoutTest(st *Statement, tests []ir.Block) {
 	if len(st.Guards) > 0 || st.isFor || hadGuard || !isDo && s.bodyPrecedes(st, last) {
 		st.Inexact, st.Slack = true, 1
 	}
+	// The branch at a while's keyword may have been merged into that of an && before it, which the body need not follow.
+	st.Inexact = st.Inexact || !isDo && slices.ContainsFunc(tests, func(b ir.Block) bool { return s.isPartOfTest(st, s.f.Terminator(b)) })
 }
 
 // isReshaped looks for the traces of vectorising, peeling and unrolling.
