@@ -155,7 +155,8 @@ func (s *Func) locate(st *Statement) {
 		st.Inexact, st.Test, st.Body = true, 0, s.g.Header(st.loop)
 	}
 	st.Inexact = st.Inexact || s.language == rust && (test != 0 && s.maySkipItems(st, test) || s.switchesInHead(st))
-	st.Reshaped = st.Reshaped || s.isReshaped(st, tests) || s.isSplit(st, test) || s.leavesEarly(st, tests) || s.followsOwnSwitch(st)
+	st.Reshaped = st.Reshaped || s.isReshaped(st, tests) || s.isSplit(st, test) || s.leavesEarly(st, tests) || s.followsOwnSwitch(st) ||
+		s.mayBeUnswitched(st)
 }
 
 // endsTest reports whether a branch is the one that ends the controlling expression. Clang puts that of a while at
