@@ -3,7 +3,6 @@ package engine
 import (
 	"math/big"
 
-	"scevscript/engine/internal/apint"
 	"scevscript/engine/internal/cost"
 	"scevscript/engine/internal/ir"
 	"scevscript/engine/internal/memory"
@@ -66,7 +65,7 @@ type Cost struct {
 	Why      string     // a stable code, if Steps or Growth is missing
 	Chain    []CostLink // leads to the leading term of Growth, or to what has no bound
 
-	steps *cost.Estimate // if there are Steps
+	steps *poly.Sum // if there are Steps
 }
 
 // StepsAt returns the value of Steps, given those of the Terms. It is nil if there are no Steps, or if they need a
@@ -75,16 +74,7 @@ func (c Cost) StepsAt(values map[string]*big.Int) *big.Int {
 	if c.steps == nil {
 		return nil
 	}
-	n, ok := c.steps.At(func(term string) (apint.Int, bool) {
-		if values[term] == nil {
-			return apint.Int{}, false
-		}
-		return apint.FromBig(values[term]), true
-	})
-	if !ok {
-		return nil
-	}
-	return n.Big()
+	return valueAt(*c.steps, cost.Term, values)
 }
 
 // String returns the order of growth, or why that is unknown.
@@ -120,8 +110,8 @@ func (f Function) Cost() (_ Cost, err error) {
 	}
 	c := Cost{Why: string(found.Steps.Why), Chain: mapped(found.Work.Chain, m.linked.link)}
 	if found.Steps.Named {
-		c.Steps, c.Terms = found.Steps.Written.Defined().Format(cost.Name), found.Steps.Terms()
-		c.steps = &found.Steps
+		steps := found.Steps.Written.Defined()
+		c.Steps, c.Terms, c.steps = steps.Format(cost.Name), found.Steps.Terms(), &steps
 	} else if c.Why == "" {
 		c.Why = "no-term"
 	}

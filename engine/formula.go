@@ -104,8 +104,13 @@ func (f *Formula) At(values map[string]*big.Int) *big.Int {
 	if f == nil {
 		return nil
 	}
-	result, ok := f.restated().Eval(func(variable *poly.Atom) (apint.Int, bool) {
-		n := values[f.s.terms().Term(variable)]
+	return valueAt(f.restated(), func(variable *poly.Atom) string { return f.s.terms().Term(variable) }, values)
+}
+
+// valueAt evaluates a sum whose variables are given by the text of their terms.
+func valueAt(sum poly.Sum, term poly.Names, values map[string]*big.Int) *big.Int {
+	result, ok := sum.Eval(func(variable *poly.Atom) (apint.Int, bool) {
+		n := values[term(variable)]
 		if n == nil {
 			return apint.Int{}, false
 		}

@@ -111,10 +111,11 @@ def quadratic(l):
     """Each iteration goes through data that grows with the loop, as strlen in a test does, so the time is quadratic."""
     if l.is_system or l.operation:
         return []
-    scans = [(call, scan) for call in _calls(l) for scan in of_call(call)] + [(inner, scan) for inner in l.children for scan in of_loop(inner)]
+    calls = _calls(l)
+    scans = [(call, scan) for call in calls for scan in of_call(call)] + [(inner, scan) for inner in l.children for scan in of_loop(inner)]
     copies = [
         (plus, "operator+ copies all of %s to add to it in each iteration of %s" % (name or "a string", _named(l)))
-        for plus, name in rebuilt_strings(l, _calls(l))
+        for plus, name in rebuilt_strings(l, calls)
         if not is_short(l)
     ]
     return copies + [

@@ -46,15 +46,15 @@ func (a *Analysis) unseenCallbacks(f *ir.Func, s site) (found []*ir.Func) {
 		}
 		if i == at {
 			found = a.callableWith(known)
-		} else if _, declared := source.Callback(f.Module, g, i); declared {
+		} else if source.TakesCallback(f.Module, g, i) {
 			return a.reachable(func(target) bool { return true })
 		}
 	}
 	return found
 }
 
-// libraryCallback is [source.Callback] for the C library, whose declarations have no debug information unless the code
-// is optimised. It gives the argument, or -1.
+// libraryCallback returns which argument of a routine of the C library is a callback, or -1, and how many parameters that
+// has. Their declarations have no debug information unless the code is optimised.
 func libraryCallback(symbol string) (arg, params int) {
 	switch symbol {
 	case "lfind", "lsearch":

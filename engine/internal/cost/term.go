@@ -75,10 +75,13 @@ func termOf(variable *poly.Atom) *term { return nest.SymbolOf(variable).Input.(*
 // Name is the [poly.Names] of an estimate.
 func Name(variable *poly.Atom) string { return termOf(variable).phrase.Operand(source.Postfix) }
 
+// Term returns what a variable of an estimate is called.
+func Term(variable *poly.Atom) string { return termOf(variable).phrase.Text }
+
 // Terms returns what the variables of an estimate are called.
 func (e Estimate) Terms() (texts []string) {
 	for _, variable := range e.Written.Variables() {
-		if text := termOf(variable).phrase.Text; !slices.Contains(texts, text) {
+		if text := Term(variable); !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
 	}

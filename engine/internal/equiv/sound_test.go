@@ -105,7 +105,7 @@ func hasty(t *testing.T) solver {
 }
 
 func TestNoDamageThatARunShowsIsProved(t *testing.T) {
-	tried := 0
+	tried, thirdMember := 0, regexp.MustCompile(`extractvalue .*, 2\n`)
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		text := gen.Program(seed, gen.Options{Bits: 4, Simple: seed%4 > 0, Depth: 1 + int(seed%8/7), Arrays: seed%8 == 0})
 		if !proves(t, text, text, hasty(t)) { // then failing to prove a damaged copy shows nothing
@@ -114,8 +114,8 @@ func TestNoDamageThatARunShowsIsProved(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		for range 20 {
 			damaged := damage(text, rng)
-			if regexp.MustCompile(`extractvalue .*, 2\n`).MatchString(damaged) {
-				continue // a pair has no third member
+			if thirdMember.MatchString(damaged) {
+				continue // a pair has none
 			}
 			_, f, g := pairOf(t, text, damaged)
 			if damaged == text || interp.Compare(t.Context(), f, g, interp.Inputs(f, 256, 1), interp.Options{Steps: 300, Stubs: true}).Difference == "" {

@@ -22,7 +22,7 @@ func (s *Func) readExtent(st *Statement) bool {
 			continue
 		}
 		// Merging blocks can hand the mark of an inner loop to the backedge of an outer one.
-		if p := s.positionOf(s.f.Terminator(latch)); p.frame == extent[0].frame && p.line != 0 && p.compare(extent[0]) < 0 && s.holdsLoop(st.loop) {
+		if p := s.positionOf(s.f.Terminator(latch)); p.frame == extent[0].frame && p.line != 0 && p.compare(extent[0]) < 0 && !s.g.Innermost(st.loop) {
 			continue
 		}
 		st.Reshaped = st.Reshaped || st.start.line != 0 && st.start != extent[0] // two statements share a header
@@ -30,10 +30,6 @@ func (s *Func) readExtent(st *Statement) bool {
 	}
 	st.isFor = s.opensAt(st.start.scope, st.start) && st.start.compare(st.end) != 0
 	return st.start.line != 0
-}
-
-func (s *Func) holdsLoop(l flow.Loop) bool {
-	return slices.ContainsFunc(s.g.Blocks(l), func(b ir.Block) bool { return s.g.LoopOf(b) != l })
 }
 
 // inferExtent takes a loop to reach from its earliest instruction to its latest, in the innermost frame that holds

@@ -263,16 +263,6 @@ func (s *Func) keepsFirstPhis(st *Statement, test ir.Block) bool {
 	return false
 }
 
-// followsOwnSwitch reports whether unswitching has put a switch of the body in front of the loop.
-func (s *Func) followsOwnSwitch(st *Statement) bool {
-	for b, n := s.g.Idom(s.g.Header(st.loop)), 0; b != 0 && n < maxCopied; b, n = s.g.Idom(b), n+1 {
-		if p, ok := s.seenIn(st.start.frame, s.f.Terminator(b)); ok && s.f.Op(s.f.Terminator(b)) == ir.OpSwitch && s.inBody(st, p) {
-			return true
-		}
-	}
-	return false
-}
-
 func (s *Func) isUsedAfter(v ir.Value, l flow.Loop) bool {
 	for use := range s.f.Uses(v) {
 		if !s.g.InLoop(l, s.f.BlockOf(use.User)) {

@@ -36,21 +36,19 @@ func unescapeRust(name string) string {
 	})
 }
 
-// Callback reports whether a function is declared to take a pointer to a function as its argument i, and how many
-// parameters that one has. C++ may pass a class in several arguments or in none, so there it is only a hint.
-func Callback(m *ir.Module, g *ir.Global, i int) (params int, ok bool) {
-	signature := func(function ir.Node) []ir.Metadata {
-		return slices.Collect(m.Node(function.Field("types")).Operands())
-	}
-	types := signature(m.Node(m.Node(g.Subprogram).Field("type"))) // the result comes first
+// TakesCallback reports whether a function is declared to take a pointer to a function as its argument i.
+// C++ may pass a class in several arguments or in none, so there it is only a hint.
+func TakesCallback(m *ir.Module, g *ir.Global, i int) bool {
+	signature := m.Node(m.Node(g.Subprogram).Field("type"))
+	types := slices.Collect(m.Node(signature.Field("types")).Operands()) // the result comes first
 	if i+1 >= len(types) {
-		return 0, false
+		return false
 	}
 	t := m.Node(types[i+1])
 	for depth := 0; t.Kind == "DIDerivedType" && depth < maxNesting; depth++ {
 		t = m.Node(t.Field("baseType"))
 	}
-	return max(len(signature(t))-1, 0), t.Kind == "DISubroutineType"
+	return t.Kind == "DISubroutineType"
 }
 
 // ShortName returns the name that a symbol stands for, without parameters, template arguments and a library's

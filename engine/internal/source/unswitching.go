@@ -35,3 +35,13 @@ func (s *Func) mayBeUnswitched(st *Statement) bool {
 	}
 	return false
 }
+
+// followsOwnSwitch reports whether unswitching has put a switch of the body in front of the loop.
+func (s *Func) followsOwnSwitch(st *Statement) bool {
+	for b, n := s.g.Idom(s.g.Header(st.loop)), 0; b != 0 && n < maxCopied; b, n = s.g.Idom(b), n+1 {
+		if p, ok := s.seenIn(st.start.frame, s.f.Terminator(b)); ok && s.f.Op(s.f.Terminator(b)) == ir.OpSwitch && s.inBody(st, p) {
+			return true
+		}
+	}
+	return false
+}
